@@ -1,0 +1,17 @@
+add_library(pulsegrid_common STATIC
+  app_reports.cpp
+  error.cpp
+  files.cpp
+  hash.cpp
+  process.cpp
+  program.cpp
+  result_compare.cpp
+  result_file.cpp
+  search_flags.cpp
+  text.cpp)
+target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(pulsegrid_common PUBLIC PULSEGRID_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pulsegrid_common
+  PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog Threads::Threads)
+
+add_subdirectory(protocol)

@@ -1,0 +1,66 @@
+#pragma once
+
+// What pulsegrid-app tells the programs that run it, as JSON.
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pulsegrid {
+
+struct DeviceInfo {
+  unsigned index = 0;  ///< The number for -D. GPUs come first, each kind in the drivers' order.
+  bool is_gpu = false;
+  std::string name;
+  std::string vendor;
+  std::uint32_t vendor_id = 0;  ///< For a GPU, its PCI vendor.
+  std::string platform_name;
+  std::string platform_vendor;
+  std::string platform_version;
+  std::string device_version;  ///< "OpenCL 3.0 CUDA"
+  std::string driver_version;
+  std::string extensions;
+  std::uint64_t global_memory_bytes = 0;
+  std::uint64_t max_allocation_bytes = 0;
+  std::uint64_t local_memory_bytes = 0;
+  std::uint64_t max_work_group_size = 0;
+  std::uint32_t compute_units = 0;
+  std::uint32_t clock_mhz = 0;
+};
+
+/// The answer of `pulsegrid-app --list-devices`.
+struct DeviceList {
+  std::vector<DeviceInfo> devices;
+  std::string problem;  ///< Why there are none, if there are none.
+};
+
+/// The answer of `pulsegrid-app FLAGS --describe`, which checks every input and searches nothing.
+struct WorkNeeds {
+  std::uint64_t series = 0;
+  std::uint64_t templates = 0;
+  double operations = 0;  ///< Floating-point operations of a plain search, for estimates and credit.
+  std::uint64_t host_memory_bytes = 0;        ///< On the cpu backend with one thread, or beside a GPU.
+  std::uint64_t device_memory_bytes = 0;      ///< The least that the opencl backend runs in.
+  std::uint64_t device_allocation_bytes = 0;  ///< Its largest buffer.
+};
+
+/// A line written to `pulsegrid-app --progress-fd N`, several times a second and at each checkpoint.
+struct Progress {
+  std::uint64_t series = 0;           ///< The one being searched, from 0.
+  std::uint64_t templates_done = 0;   ///< Over all series, earlier runs included.
+  std::uint64_t templates_saved = 0;  ///< Those of them that a restart would not redo.
+  std::uint64_t templates_total = 0;
+};
+
+void to_json(nlohmann::json& json, const DeviceInfo& value);
+void from_json(const nlohmann::json& json, DeviceInfo& value);
+void to_json(nlohmann::json& json, const DeviceList& value);
+void from_json(const nlohmann::json& json, DeviceList& value);
+void to_json(nlohmann::json& json, const WorkNeeds& value);
+void from_json(const nlohmann::json& json, WorkNeeds& value);
+void to_json(nlohmann::json& json, const Progress& value);
+void from_json(const nlohmann::json& json, Progress& value);
+
+}  // namespace pulsegrid

@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_library(pulsegrid_test_support STATIC support/support.cpp)
+target_compile_definitions(pulsegrid_test_support PRIVATE
+  PULSEGRID_BIN_DIR="${PROJECT_BINARY_DIR}/bin" PULSEGRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(pulsegrid_test_support PUBLIC pulsegrid_common GTest::gmock GTest::gtest_main rapidcheck)
+# Test code is not worth the optimiser's time; the code under test keeps its own flags.
+target_compile_options(pulsegrid_test_support PUBLIC -O0)
+
+# pulsegrid_add_tests(NAME SOURCES file... [LIBRARIES target...] [PROGRAMS target...])
+# PROGRAMS are the executables that the tests run. The sources compile as one unit, since GoogleTest's headers
+# cost more than the tests do: names in their anonymous namespaces must differ.
+function(pulsegrid_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROGRAMS")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  target_link_libraries(${name} PRIVATE pulsegrid_test_support ${arg_LIBRARIES})
+  if(arg_PROGRAMS)
+    add_dependencies(${name} ${arg_PROGRAMS})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(common)
+add_subdirectory(protocol)
+add_subdirectory(app)
+add_subdirectory(wrapper)
+add_subdirectory(client)
+add_subdirectory(server)
+add_subdirectory(chain)
+add_subdirectory(benchmarks)

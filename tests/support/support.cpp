@@ -1,0 +1,50 @@
+#include "tests/support/support.hpp"
+
+#include <cstdlib>
+#include <fstream>
+
+#include "common/files.hpp"
+
+namespace pulsegrid::test {
+
+ScratchFolder::ScratchFolder() {
+  auto pattern = (std::filesystem::temp_directory_path() / "pulsegrid-test-XXXXXX").string();
+  if (::mkdtemp(pattern.data()) == nullptr) throw errno_error(ExitCode::failure, pattern, "cannot create");
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::string ScratchFolder::write(std::string_view name, std::string_view contents) const {
+  std::ofstream(path_ / name, std::ios::binary) << contents;
+  return *this / name;
+}
+
+std::string ScratchFolder::read(std::string_view name) const { return read_file(path_ / name, 1 << 30); }
+
+std::string program(std::string_view name) { return std::filesystem::path(PULSEGRID_BIN_DIR) / name; }
+
+CapturedRun run(const std::filesystem::path& folder, std::vector<std::string> arguments) {
+  arguments.front() = program(arguments.front());
+  return run_and_capture({.arguments = std::move(arguments), .folder = folder}, std::chrono::minutes(9));
+}
+
+std::filesystem::path shared_folder() {
+  return std::filesystem::path(PULSEGRID_SOURCE_DIR).parent_path() / "shared";
+}
+
+std::string error_message(ExitCode code, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    EXPECT_EQ(static_cast<int>(error.code()), static_cast<int>(code)) << error.what();
+    return error.what();
+  }
+  ADD_FAILURE() << "nothing was thrown";
+  return {};
+}
+
+}  // namespace pulsegrid::test
