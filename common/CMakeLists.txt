@@ -1,5 +1,7 @@
 add_library(pulsegrid_common STATIC
   app_reports.cpp
+  boinc_gpus.cpp
+  device_probe.cpp
   error.cpp
   files.cpp
   hash.cpp

@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 
 #include "common/error.hpp"
 
@@ -51,6 +52,8 @@ bool prepare_child(pid_t parent, const Command& command, const std::map<int, Fil
   for (const auto& [target, source] : descriptors) {
     if (::dup2(source.get(), target) < 0) return false;
   }
+  if (command.niceness != 0)
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + command.niceness);
   return command.folder.empty() || ::chdir(command.folder.c_str()) == 0;
 }
 
@@ -104,6 +107,14 @@ Process::~Process() {
 
 void Process::send_signal(int signal) const {
   if (!status_) ::kill(-pid_, signal);
+}
+
+double Process::cpu_time_s() const {
+  if (status_) return status_->cpu_time_s;
+  clockid_t clock{};
+  timespec time{};
+  if (::clock_getcpuclockid(pid_, &clock) != 0 || ::clock_gettime(clock, &time) != 0) return 0;
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
 std::optional<ExitStatus> Process::poll() {

@@ -18,6 +18,7 @@ struct Command {
   std::filesystem::path folder;                    ///< Its working directory; empty for ours.
   std::map<std::string, std::string> environment;  ///< Set on top of ours.
   std::map<int, int> descriptors;                  ///< The child's descriptor, and ours that it copies.
+  int niceness = 0;                                ///< Added to ours.
 };
 
 struct ExitStatus {
@@ -41,6 +42,8 @@ class Process {
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   void send_signal(int signal) const;
+  /// The processor time that it has used so far.
+  [[nodiscard]] double cpu_time_s() const;
   /// Its status if it has ended.
   std::optional<ExitStatus> poll();
   ExitStatus wait();
