@@ -7,6 +7,7 @@ add_library(pulsegrid_common STATIC
   hash.cpp
   process.cpp
   program.cpp
+  random.cpp
   result_compare.cpp
   result_file.cpp
   search_flags.cpp
