@@ -1,0 +1,108 @@
+#include "wrapper/boinc_host.hpp"
+
+#include <boinc/boinc_api.h>
+#include <boinc/error_numbers.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <filesystem>
+
+#include "common/boinc_gpus.hpp"
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "wrapper/probe.hpp"
+
+namespace pulsegrid::wrapper {
+namespace {
+
+constexpr int missing_gpu_delay_s = 600;
+
+void resolve_link(std::string& name) {
+  std::string target;
+  if (!name.empty() && boinc_resolve_filename_s(name.c_str(), target) == 0) name = target;
+}
+
+void resolve_links(SearchFlags& flags) {
+  std::ranges::for_each(flags.inputs, resolve_link);
+  std::ranges::for_each(flags.outputs, resolve_link);
+  for (auto* name : {&flags.bank, &flags.zap_list, &flags.checkpoint}) resolve_link(*name);
+}
+
+/// A driver that is being replaced or has not started yet may be back later, so the work is kept.
+unsigned assigned_device_or_postpone(const APP_INIT_DATA& task) {
+  const auto list = probe();
+  const auto gpu = find_boinc_gpu(list, task.gpu_type, task.gpu_opencl_dev_index, task.gpu_device_num);
+  if (gpu) return gpu->device.index;
+  const auto reason =
+      fmt::format("OpenCL does not offer the assigned GPU, {} {}", task.gpu_type, task.gpu_device_num);
+  spdlog::error("{}{}{}", reason, list.problem.empty() ? "" : ": ", list.problem);
+  boinc_temporary_exit(missing_gpu_delay_s, reason.c_str(), true);
+  throw Error(ExitCode::no_device, "{}, and the task cannot be postponed", reason);
+}
+
+}  // namespace
+
+bool BoincHost::is_present() { return std::filesystem::exists(INIT_DATA_FILE); }
+
+BoincHost::BoincHost() {
+  // The API's 10 Hz alarm serves only direct_process_action, and would interrupt every wait.
+  sigset_t alarm;
+  ::sigemptyset(&alarm);
+  ::sigaddset(&alarm, SIGALRM);
+  ::pthread_sigmask(SIG_BLOCK, &alarm, nullptr);
+
+  BOINC_OPTIONS options;
+  boinc_options_defaults(options);
+  options.direct_process_action = 0;  // It would stop or end us, and leave the app running.
+  options.send_status_msgs = 0;       // They would omit the app's CPU time.
+  if (const int error = boinc_init_options(&options); error != 0) {
+    throw Error(ExitCode::failure, "cannot start the BOINC API: error {}", error);
+  }
+  std::signal(SIGPIPE, SIG_IGN);  // The API takes it for a crash.
+  boinc_wu_cpu_time(earlier_cpu_time_s_);
+}
+
+SearchFlags BoincHost::adapt(SearchFlags flags) {
+  APP_INIT_DATA task;
+  boinc_get_init_data(task);
+  resolve_links(flags);
+  if (flags.checkpoint.empty()) flags.checkpoint = "pulsegrid_checkpoint";
+  flags.checkpoint_interval_s = std::clamp(task.checkpoint_period, flags.checkpoint_interval_s, 1e6);
+  flags.threads = static_cast<unsigned>(std::clamp(std::lround(task.ncpus), 1L, 1024L));
+  if (task.gpu_type[0] != '\0') {
+    flags.device = assigned_device_or_postpone(task);
+  } else if (flags.backend == "auto") {
+    flags.backend = "cpu";  // Any GPU here belongs to another task.
+  }
+  return flags;
+}
+
+Request BoincHost::request() {
+  BOINC_STATUS status;
+  boinc_get_status(&status);
+  if (status.abort_request != 0) return Request::abort;
+  if (status.quit_request != 0 || status.no_heartbeat != 0) return Request::quit;
+  return status.suspended != 0 ? Request::suspend : Request::run;
+}
+
+void BoincHost::report(const SearchStatus& status) {
+  last_status_ = status;
+  boinc_report_app_status_aux(earlier_cpu_time_s_ + status.cpu_time_s,
+                              earlier_cpu_time_s_ + status.checkpoint_cpu_time_s, status.fraction_done,
+                              status.app_pid, 0, 0);
+}
+
+// This stands in for boinc_finish, which sleeps 2 s to let a last status through. Taking back an unread
+// status makes room for it at once, and the client reads the channel again after we exit.
+int BoincHost::conclude(Outcome outcome) {
+  std::array<char, MSG_CHANNEL_SIZE> unread;
+  if (boinc_is_standalone() == 0) app_client_shm->shm->app_status.get_msg(unread.data());
+  report(last_status_);
+  if (outcome == Outcome::finished) write_file_atomically(BOINC_FINISH_CALLED_FILE, "0\n");
+  return outcome == Outcome::aborted ? EXIT_ABORTED_BY_CLIENT : 0;
+}
+
+}  // namespace pulsegrid::wrapper

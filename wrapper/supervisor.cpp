@@ -1,0 +1,93 @@
+#include "wrapper/supervisor.hpp"
+
+#include <poll.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+namespace pulsegrid::wrapper {
+namespace {
+
+/// BOINC's requests arrive in shared memory, so they can only be polled for. All else wakes us at once.
+constexpr int host_poll_interval_ms = 50;
+
+/// Ctrl-Z reaches only our process group, and the app has its own.
+void stop_until_continued(AppRun* app) {
+  if (app != nullptr) app->obey(Request::suspend);
+  std::raise(SIGSTOP);
+}
+
+}  // namespace
+
+Outcome Supervisor::run(const SearchFlags& flags) {
+  wait_to_start({});
+  while (!must_end()) {
+    const auto ending = run_app(flags);
+    // A search that finishes while being asked to quit has still finished.
+    if (ending.succeeded()) return Outcome::finished;
+    if (must_end()) break;
+    const auto delay = retries_.delay_after(ending);
+    spdlog::warn("pulsegrid-app ended with {}; restarting it from its checkpoint", ending.describe());
+    wait_to_start(delay);
+  }
+  return request() == Request::abort ? Outcome::aborted : Outcome::stopped;
+}
+
+ExitStatus Supervisor::run_app(const SearchFlags& flags) {
+  AppRun app(flags);
+  const double earlier_cpu_time_s = status_.cpu_time_s;
+  while (true) {
+    wait_for_event(&app);
+    const auto ending = app.process().poll();
+    status_.app_pid = ending ? 0 : app.process().pid();
+    status_.cpu_time_s = earlier_cpu_time_s + app.process().cpu_time_s();
+    if (const auto progress = app.read_progress()) note_progress(*progress);
+    if (ending && ending->succeeded()) status_.fraction_done = 1;
+    host_.report(status_);
+    if (ending) return *ending;
+    app.obey(request());
+  }
+}
+
+void Supervisor::wait_to_start(std::chrono::milliseconds delay) {
+  const auto start = std::chrono::steady_clock::now() + delay;
+  while (!must_end() && (request() == Request::suspend || std::chrono::steady_clock::now() < start)) {
+    wait_for_event(nullptr);
+  }
+}
+
+void Supervisor::wait_for_event(AppRun* app) {
+  std::array<pollfd, 2> watched{{{.fd = signals_.descriptor(), .events = POLLIN},
+                                 {.fd = app != nullptr ? app->progress_descriptor() : -1, .events = POLLIN}}};
+  ::poll(watched.data(), watched.size(), host_poll_interval_ms);
+  while (const auto signal = signals_.next()) {
+    if (signal == SIGTSTP) {
+      stop_until_continued(app);
+    } else if (signal != SIGCHLD) {
+      signalled_to_quit_ = true;
+    }
+  }
+}
+
+void Supervisor::note_progress(const Progress& progress) {
+  const auto total = static_cast<double>(std::max<std::uint64_t>(progress.templates_total, 1));
+  status_.fraction_done = std::min(static_cast<double>(progress.templates_done) / total, 1.0);
+  if (progress.templates_saved <= templates_saved_) return;
+  templates_saved_ = progress.templates_saved;
+  status_.checkpoint_cpu_time_s = status_.cpu_time_s;
+  retries_.note_progress();
+}
+
+Request Supervisor::request() const {
+  const auto wanted = host_.request();
+  return signalled_to_quit_ && wanted != Request::abort ? Request::quit : wanted;
+}
+
+bool Supervisor::must_end() const {
+  const auto wanted = request();
+  return wanted == Request::quit || wanted == Request::abort;
+}
+
+}  // namespace pulsegrid::wrapper
