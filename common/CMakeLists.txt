@@ -18,3 +18,4 @@ target_link_libraries(pulsegrid_common
   PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog Threads::Threads)
 
 add_subdirectory(protocol)
+add_subdirectory(sqlite)
