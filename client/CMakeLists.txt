@@ -1,0 +1,39 @@
+find_package(Boost 1.81 REQUIRED)
+find_package(CURL 7.85 REQUIRED)
+
+add_library(pulsegrid_client STATIC
+  account_key.cpp
+  assignment.cpp
+  attach.cpp
+  backoff.cpp
+  channels.cpp
+  cleanup.cpp
+  command_line.cpp
+  curl_transfer.cpp
+  curl_transport.cpp
+  daemon.cpp
+  data_folder.cpp
+  download.cpp
+  event_loop.cpp
+  machine.cpp
+  mapped_file.cpp
+  run_command.cpp
+  run_ending.cpp
+  runner.cpp
+  scheduler_calls.cpp
+  scheduler_reply.cpp
+  scheduler_request.cpp
+  slot.cpp
+  status.cpp
+  store.cpp
+  transfers.cpp
+  transitions.cpp
+  web_address.cpp
+  wrapper_run.cpp)
+target_link_libraries(pulsegrid_client
+  PUBLIC pulsegrid_protocol
+  PRIVATE pulsegrid_sqlite Boost::headers CURL::libcurl)
+
+add_executable(pulsegrid-client main.cpp)
+target_link_libraries(pulsegrid-client PRIVATE pulsegrid_client)
+add_dependencies(pulsegrid-client pulsegrid-wrapper)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "client/data_folder.hpp"
+#include "client/transport.hpp"
+
+namespace pulsegrid::client {
+
+struct AttachOptions {
+  std::string url;
+  std::string key_file;  ///< Empty to create an account; "-" for standard input.
+  std::string user_name = "Volunteer";
+  std::string email;  ///< Empty for an invented address that reaches nobody.
+};
+
+using Fetch = std::function<HttpReply(HttpRequest)>;
+
+/// Joins a project, and returns what to tell the user. Joining again keeps the account unless a key is given.
+std::string attach(const DataFolder& folder, const AttachOptions& options, const Fetch& fetch);
+
+}  // namespace pulsegrid::client

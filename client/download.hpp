@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "client/task.hpp"
+#include "client/transport.hpp"
+
+namespace pulsegrid::client {
+
+/// Fetches an input. It appears at `path` only whole, verified and durable; otherwise `on_end` gets the
+/// problem.
+void start_download(Transport& transport, const TaskFile& file, const std::filesystem::path& path,
+                    Transport::Handler on_end);
+
+}  // namespace pulsegrid::client

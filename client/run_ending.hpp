@@ -1,0 +1,12 @@
+#pragma once
+
+#include "client/context.hpp"
+#include "common/process.hpp"
+
+namespace pulsegrid::client {
+
+/// Moves a running task on by BOINC's rules, from how its wrapper exited and what it left in the slot.
+/// `was_interrupted` means that we ended the run, so the task is not to blame.
+void settle_run(Context& context, Task& task, const ExitStatus& ending, bool was_interrupted);
+
+}  // namespace pulsegrid::client

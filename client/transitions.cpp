@@ -1,0 +1,56 @@
+#include "client/transitions.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/protocol/work.hpp"
+#include "common/text.hpp"
+
+namespace pulsegrid::client {
+namespace {
+
+/// A reason may quote the server.
+std::string as_note(const std::string& reason) {
+  constexpr std::size_t max_note_bytes = 500;
+  return printable(reason.substr(0, max_note_bytes));
+}
+
+}  // namespace
+
+void advance(Context& context, Task& task, TaskState state) {
+  task.state = state;
+  task.retry = {};
+  task.note.clear();
+  context.store.save(task);
+}
+
+void fail(Context& context, Task& task, int final_state, int exit_status, const std::string& reason) {
+  task.state = TaskState::reporting;
+  task.retry = {};
+  task.note = as_note(reason);
+  task.final_state = final_state;
+  task.exit_status = exit_status;
+  spdlog::warn("{}: {}", printable(task.name), task.note);
+
+  // A broken host must not run through the project's whole queue.
+  auto& project = context.store.projects().at(task.project_id);
+  if (exit_status != exit_status::aborted_by_project) project.work.fail(context.now_unix_s());
+  context.store.atomically([&] {
+    context.store.save(task);
+    context.store.save(project);
+  });
+}
+
+void withdraw(Context& context, Task& task) {
+  fail(context, task, protocol::task_state::aborted, exit_status::aborted_by_project,
+       "withdrawn by the project");
+}
+
+void retry_later(Context& context, Task& task, const std::string& reason) {
+  const double now_unix_s = context.now_unix_s();
+  task.retry.fail(now_unix_s);
+  task.note = as_note(reason);
+  context.store.save(task);
+  spdlog::warn("{}: {}; next try in {:.0f} s", task.name, task.note, task.retry.until_unix_s - now_unix_s);
+}
+
+}  // namespace pulsegrid::client

@@ -1,0 +1,23 @@
+#pragma once
+
+// Every change of a task's state goes through here, and is stored before it is acted on.
+
+#include <string>
+
+#include "client/context.hpp"
+
+namespace pulsegrid::client {
+
+/// Moves a task on, with no wait and no note.
+void advance(Context& context, Task& task, TaskState state);
+
+/// Ends a task, to be reported with a protocol::task_state and an exit status.
+void fail(Context& context, Task& task, int final_state, int exit_status, const std::string& reason);
+
+/// Ends a task that the server no longer wants.
+void withdraw(Context& context, Task& task);
+
+/// Leaves a task as it is until its back-off is over.
+void retry_later(Context& context, Task& task, const std::string& reason);
+
+}  // namespace pulsegrid::client

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pulsegrid::client {
+
+struct HttpRequest {
+  std::string url;
+  std::optional<std::string> body;  ///< Makes it a POST.
+  std::uint64_t max_reply_bytes = 1 << 20;
+  /// Takes the reply piece by piece in place of HttpReply::body. Returning false ends the transfer.
+  std::function<bool(std::string_view)> sink;
+};
+
+struct HttpReply {
+  std::string body;
+  std::string problem;        ///< Empty on success. It never quotes the URL, which may hold a secret.
+  bool is_permanent = false;  ///< The same request would meet the same problem.
+};
+
+/// Carries HTTP requests, several at once.
+class Transport {
+ public:
+  using Handler = std::function<void(const HttpReply&)>;
+
+  Transport() = default;
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  virtual ~Transport() = default;
+
+  /// Returns at once; `on_reply` is called later, exactly once, unless the transport goes first.
+  virtual void start(HttpRequest request, Handler on_reply) = 0;
+};
+
+}  // namespace pulsegrid::client
