@@ -11,6 +11,7 @@ add_executable(pulsegrid-wrapper
   probe.cpp
   retry_policy.cpp
   signal_queue.cpp
+  soft_links.cpp
   standalone_host.cpp
   supervisor.cpp)
 target_include_directories(pulsegrid-wrapper SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})

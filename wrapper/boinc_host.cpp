@@ -20,17 +20,6 @@ namespace {
 
 constexpr int missing_gpu_delay_s = 600;
 
-void resolve_link(std::string& name) {
-  std::string target;
-  if (!name.empty() && boinc_resolve_filename_s(name.c_str(), target) == 0) name = target;
-}
-
-void resolve_links(SearchFlags& flags) {
-  std::ranges::for_each(flags.inputs, resolve_link);
-  std::ranges::for_each(flags.outputs, resolve_link);
-  for (auto* name : {&flags.bank, &flags.zap_list, &flags.checkpoint}) resolve_link(*name);
-}
-
 /// A driver that is being replaced or has not started yet may be back later, so the work is kept.
 unsigned assigned_device_or_postpone(const APP_INIT_DATA& task) {
   const auto list = probe();
@@ -68,7 +57,6 @@ BoincHost::BoincHost() {
 SearchFlags BoincHost::adapt(SearchFlags flags) {
   APP_INIT_DATA task;
   boinc_get_init_data(task);
-  resolve_links(flags);
   if (flags.checkpoint.empty()) flags.checkpoint = "pulsegrid_checkpoint";
   flags.checkpoint_interval_s = std::clamp(task.checkpoint_period, flags.checkpoint_interval_s, 1e6);
   flags.threads = static_cast<unsigned>(std::clamp(std::lround(task.ncpus), 1L, 1024L));

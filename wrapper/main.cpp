@@ -8,6 +8,7 @@
 #include "wrapper/boinc_host.hpp"
 #include "wrapper/doctor.hpp"
 #include "wrapper/probe.hpp"
+#include "wrapper/soft_links.hpp"
 #include "wrapper/standalone_host.hpp"
 #include "wrapper/supervisor.hpp"
 
@@ -23,7 +24,7 @@ int search(const SearchFlags& flags) {
   require_complete(flags);
   SignalQueue signals;
   const auto host = make_host();
-  return host->conclude(Supervisor(*host, signals).run(host->adapt(flags)));
+  return host->conclude(Supervisor(*host, signals).run(host->adapt(with_links_resolved(flags))));
 }
 
 void add_doctor(CLI::App& app) {

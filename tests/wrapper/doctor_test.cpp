@@ -1,0 +1,55 @@
+#include "common/boinc_gpus.hpp"
+#include "common/device_probe.hpp"
+#include "tests/wrapper/wrapper_fixture.hpp"
+
+namespace pulsegrid::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Doctor = WrapperFixture;
+
+TEST_F(Doctor, ListsDevicesWhateverTheDriverPrintsAroundThem) {
+  const DeviceInfo card{.is_gpu = true, .name = "Card\x1b[2J", .global_memory_bytes = std::uint64_t{8} << 30};
+  set_app("", "echo driver says hello; " + listing({{card}}) + "; echo; echo goodbye");
+  const auto text = finish(command({"doctor"})).output;
+  EXPECT_THAT(text, HasSubstr("Device 0: Card?[2J (GPU)"));
+  EXPECT_THAT(text, HasSubstr("8192 MiB"));
+  const auto list = nlohmann::json::parse(finish(command({"doctor", "--json"})).output).get<DeviceList>();
+  EXPECT_EQ(list.devices.at(0).name, card.name);
+  EXPECT_TRUE(std::filesystem::is_empty(work_.path()));
+}
+
+TEST_F(Doctor, SaysWhyThereAreNone) {
+  set_app("", listing({.problem = "no loader"}));
+  const auto run = finish(command({"doctor"}));
+  EXPECT_TRUE(run.status.succeeded());
+  EXPECT_EQ(run.output, "No OpenCL devices: no loader\nSearches will run on the CPU.\n");
+}
+
+TEST_F(Doctor, SurvivesADriverThatCrashesAndQuotesIt) {
+  set_app("", R"(printf 'daemon is down \377' >&2; kill -ABRT $$)");
+  const auto list = nlohmann::json::parse(finish(command({"doctor", "--json"})).output).get<DeviceList>();
+  EXPECT_TRUE(list.devices.empty());
+  EXPECT_THAT(list.problem, HasSubstr("signal 6 (Aborted): daemon is down"));
+}
+
+TEST(Probe, GivesUpOnSilenceAndOnNonsense) {
+  EXPECT_THAT(probe_devices({"/bin/sh", "-c", "exec sleep 600"}, std::chrono::milliseconds(50)).problem,
+              HasSubstr("no answer in 0.05 s"));
+  EXPECT_THAT(probe_devices({"/bin/sh", "-c", "echo '{}'"}, std::chrono::minutes(1)).problem,
+              HasSubstr("printed no list"));
+}
+
+TEST(BoincGpus, CountsByPlatformAndTakesACardOnce) {
+  const DeviceList list{{fake_gpu(0, "ARM", "Mesa"), fake_gpu(1, "AMD", "Mesa"), fake_gpu(2, "Intel", "Neo"),
+                         fake_gpu(3, "Intel", "Beignet")}};
+  const auto gpus = boinc_gpus(list);
+  ASSERT_EQ(gpus.size(), 2U);
+  EXPECT_EQ(std::tuple(gpus[0].type, gpus[0].device_num, gpus[0].opencl_index), std::tuple("ATI", 0, 1));
+  EXPECT_EQ(gpus[1].device.index, 2U);
+  EXPECT_FALSE(find_boinc_gpu(list, "ATI", 0, 0));
+  EXPECT_TRUE(find_boinc_gpu(list, "ATI", -1, 0));
+}
+
+}  // namespace
+}  // namespace pulsegrid::test
