@@ -28,6 +28,13 @@ void set_limits(CURL* handle, bool is_https) {
   set(handle, CURLOPT_LOW_SPEED_LIMIT, stall_bytes_per_s);
 }
 
+/// A proxy from the environment would take these names to mean itself.
+void reach_loopback_directly(CURL* handle, std::string_view url) {
+  for (const std::string_view host : {"//localhost", "//127.0.0.1", "//[::1]"}) {
+    if (url.find(host) != std::string_view::npos) set(handle, CURLOPT_NOPROXY, "localhost,127.0.0.1,::1");
+  }
+}
+
 bool is_permanent_status(long status) {
   return status >= 400 && status < 500 && status != 408 && status != 429;
 }
@@ -39,6 +46,7 @@ CurlTransfer::CurlTransfer(HttpRequest request, Transport::Handler on_reply)
       on_reply_(std::move(on_reply)),
       handle_(curl_easy_init(), curl_easy_cleanup) {
   set_limits(handle(), request_.url.starts_with("https:"));
+  reach_loopback_directly(handle(), request_.url);
   set(handle(), CURLOPT_URL, request_.url.c_str());
   set(handle(), CURLOPT_USERAGENT, "pulsegrid-client/" PULSEGRID_VERSION);
   set(handle(), CURLOPT_FAILONERROR, 1L);

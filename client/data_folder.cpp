@@ -6,8 +6,6 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "common/error.hpp"
-
 namespace pulsegrid::client {
 namespace {
 
@@ -55,9 +53,12 @@ void DataFolder::create() const {
 }
 
 void DataFolder::require_attached() const {
-  if (fs::exists(database())) return;
-  throw Error(ExitCode::usage, "{}: not attached to any project; run pulsegrid-client attach URL first",
-              root_.string());
+  if (!fs::exists(database())) throw not_attached();
+}
+
+Error DataFolder::not_attached() const {
+  return {ExitCode::usage, "{}: not attached to any project; run pulsegrid-client attach URL first",
+          root_.string()};
 }
 
 FileDescriptor DataFolder::lock() const {

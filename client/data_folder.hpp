@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "client/task.hpp"
+#include "common/error.hpp"
 #include "common/files.hpp"
 
 namespace pulsegrid::client {
@@ -20,6 +21,7 @@ class DataFolder {
   void create() const;
   /// Throws unless `attach` has been here.
   void require_attached() const;
+  [[nodiscard]] Error not_attached() const;
 
   /// The folder is ours while the descriptor is open. Throws if another process has it.
   [[nodiscard]] FileDescriptor lock() const;

@@ -31,6 +31,7 @@ void run_daemon(const DataFolder& folder, bool exit_when_idle) {
   folder.require_attached();
   const auto lock = folder.lock();
   Store store(folder.database());
+  if (store.projects().empty()) throw folder.not_attached();
   const auto wrapper = sibling_program("pulsegrid-wrapper");
   auto machine = probe_machine(wrapper);
   EventLoop loop;

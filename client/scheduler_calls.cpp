@@ -89,7 +89,7 @@ void SchedulerCalls::take_reply(Project& project, const protocol::SchedulerReque
   if (asked_for_work && effect.accepted + effect.refused == 0) {
     out_of_work_.insert(project.id);
     project.work.fail(context_.now_unix_s());
-    message = "no work: " + (message.empty() ? "the server gave no reason" : message);
+    message = message.empty() ? "got no work, and no reason" : "got no work; the server says: " + message;
   }
   if (!message.empty()) spdlog::info("{}: {}", project.name, message);
   project.message = message;

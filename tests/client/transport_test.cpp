@@ -1,0 +1,66 @@
+#include "client/event_loop.hpp"
+#include "tests/client/loopback_server.hpp"
+#include "tests/support/support.hpp"
+
+namespace pulsegrid::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class CurlTransport : public ::testing::Test {
+ protected:
+  client::HttpReply get(const std::string& page) { return loop_.fetch({.url = server_.url() + page}); }
+
+  std::string respond(const std::string& address, const std::string& body) const {
+    const auto page = address.substr(address.rfind('/') + 1);
+    if (page == "echo") return LoopbackServer::response(200, body);
+    if (page == "moved") return LoopbackServer::response(302, "ignored", "Location: /echo\r\n");
+    if (page == "circle") return LoopbackServer::response(302, "", "Location: /circle\r\n");
+    if (page == "to-file") return LoopbackServer::response(302, "", "Location: file://" + secret_ + "\r\n");
+    if (page == "cut") return "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nshort";
+    return LoopbackServer::response(std::stoi(page), "body");
+  }
+
+  ScratchFolder scratch_;
+  std::string secret_ = scratch_.write("secret", "private");
+  LoopbackServer server_{[this](const auto& address, const auto& body) { return respond(address, body); }};
+  client::EventLoop loop_;
+};
+
+TEST_F(CurlTransport, CarriesSeveralLargeBinaryBodiesAtOnce) {
+  std::map<char, std::string> echoes;
+  for (const char fill : {'\0', 'a', '\xff'}) {
+    loop_.transport().start({.url = server_.url() + "echo", .body = std::string(900'000, fill)},
+                            [&echoes, fill](const client::HttpReply& reply) { echoes[fill] = reply.body; });
+  }
+  while (echoes.size() < 3) loop_.wait(std::chrono::minutes(1));
+  for (const auto& [fill, echo] : echoes) EXPECT_TRUE(echo == std::string(900'000, fill));
+}
+
+TEST_F(CurlTransport, FollowsRedirectsOnlyWithinTheWeb) {
+  EXPECT_EQ(loop_.fetch({.url = server_.url() + "moved", .body = "again"}).body, "again");
+  EXPECT_THAT(get("circle").problem, HasSubstr("redirects"));
+  for (const auto& reply : {get("to-file"), loop_.fetch({.url = "file://" + secret_})}) {
+    EXPECT_TRUE(reply.is_permanent) << reply.problem;
+    EXPECT_EQ(reply.body, "");
+  }
+}
+
+TEST_F(CurlTransport, TellsPermanentProblemsFromPassingOnes) {
+  EXPECT_EQ(get("404").problem, "HTTP status 404");
+  EXPECT_TRUE(get("404").is_permanent);
+  for (const char* page : {"503", "429", "cut"}) {
+    const auto reply = get(page);
+    EXPECT_NE(reply.problem, "") << page;
+    EXPECT_FALSE(reply.is_permanent) << page;
+  }
+}
+
+TEST_F(CurlTransport, StopsAtTheSizeLimit) {
+  EXPECT_EQ(loop_.fetch({.url = server_.url() + "200", .max_reply_bytes = 4}).body, "body");
+  EXPECT_EQ(loop_.fetch({.url = server_.url() + "200", .max_reply_bytes = 3}).problem,
+            "the reply is longer than 3 bytes");
+}
+
+}  // namespace
+}  // namespace pulsegrid::test
