@@ -1,0 +1,65 @@
+find_package(GSL REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+
+# Whole-array loops are left to the compiler's vectoriser, which at -O2 would pass most of them over.
+add_compile_options(-fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+
+add_library(pulsegrid_search STATIC
+  search/candidates.cpp
+  search/demodulation.cpp
+  search/harmonics.cpp
+  search/observation.cpp
+  search/running_median.cpp
+  search/screen.cpp
+  search/shape.cpp
+  search/simulation.cpp)
+target_link_libraries(pulsegrid_search PUBLIC pulsegrid_common PRIVATE GSL::gsl)
+
+add_library(pulsegrid_io STATIC
+  io/bank_file.cpp
+  io/checkpoint_file.cpp
+  io/number_table.cpp
+  io/series_file.cpp
+  io/zap_file.cpp)
+target_link_libraries(pulsegrid_io PUBLIC pulsegrid_search PRIVATE ZLIB::ZLIB)
+
+add_library(pulsegrid_transform STATIC transform/butterfly_writer.cpp)
+target_include_directories(pulsegrid_transform PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(pulsegrid_transform PUBLIC fmt::fmt)
+
+add_executable(write_butterflies cpu/write_butterflies.cpp)
+target_link_libraries(write_butterflies PRIVATE pulsegrid_transform)
+set_target_properties(write_butterflies PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT generated/butterflies.inc COMMAND write_butterflies generated/butterflies.inc
+                   DEPENDS write_butterflies)
+
+add_library(pulsegrid_cpu STATIC
+  cpu/cpu_backend.cpp
+  cpu/find_hits.cpp
+  cpu/parallel.cpp
+  cpu/plan.cpp
+  cpu/resample.cpp
+  cpu/transform.cpp
+  cpu/whitening.cpp
+  cpu/workspace.cpp
+  generated/butterflies.inc)
+target_include_directories(pulsegrid_cpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The steps need vectors of at least four lanes, so processors without SSSE3 get Highway's emulated ones.
+target_compile_definitions(pulsegrid_cpu PUBLIC HWY_BROKEN_EMU128=0)
+target_link_libraries(pulsegrid_cpu PUBLIC pulsegrid_search PkgConfig::HIGHWAY fftw3f_threads PkgConfig::FFTW)
+
+add_library(pulsegrid_run STATIC
+  run/backends.cpp
+  run/outputs.cpp
+  run/runner.cpp
+  run/work_unit.cpp)
+target_link_libraries(pulsegrid_run PUBLIC pulsegrid_cpu pulsegrid_io)
+
+add_executable(pulsegrid-app main.cpp)
+target_link_libraries(pulsegrid-app PRIVATE pulsegrid_run)
+
+add_executable(pulsegrid tool/main.cpp tool/simulate_command.cpp)
+target_link_libraries(pulsegrid PRIVATE pulsegrid_io)

@@ -38,4 +38,7 @@ class Error : public std::runtime_error {
 /// The error for a failed system call, "subject: action: cause", with the cause taken from errno.
 Error errno_error(ExitCode code, std::string_view subject, std::string_view action);
 
+/// Throws bad input, "SUBJECT must be from LOW to HIGH, not VALUE", unless it is. NaN never is.
+void require_within(std::string_view subject, double value, double low, double high);
+
 }  // namespace pulsegrid

@@ -1,0 +1,73 @@
+#include <spdlog/spdlog.h>
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <atomic>
+#include <csignal>
+
+#include "app/run/backends.hpp"
+#include "app/run/runner.hpp"
+#include "common/files.hpp"
+#include "common/program.hpp"
+
+namespace pulsegrid {
+namespace {
+
+struct AppFlags {
+  SearchFlags search;
+  bool list_devices = false;
+  bool describe = false;
+  int progress_descriptor = -1;
+};
+
+std::atomic<bool> stop_requested = false;
+
+void print_json(const nlohmann::json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+void describe(SearchFlags flags) {
+  flags.outputs.resize(flags.inputs.size());
+  require_complete(flags);
+  const WorkUnit work(flags);
+  for (std::size_t series = 0; series < flags.inputs.size(); ++series) std::ignore = work.load(series);
+  print_json(estimate_needs(work));
+}
+
+void search(const AppFlags& flags) {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { stop_requested = true; });
+  std::signal(SIGPIPE, SIG_IGN);
+  RunHooks hooks{.stop_requested = [] { return stop_requested.load(); }};
+  if (flags.progress_descriptor >= 0) {
+    // A reader that has gone away is no reason to stop searching.
+    hooks.report = [&](const Progress& progress) {
+      std::ignore = write_all(flags.progress_descriptor, nlohmann::json(progress).dump() + "\n");
+    };
+  }
+  run_search(flags.search, hooks);
+}
+
+void define(CLI::App& app, AppFlags& flags) {
+  add_search_flags(app, flags.search);
+  app.add_flag("--list-devices", flags.list_devices, "Print the OpenCL devices as JSON");
+  app.add_flag("--describe", flags.describe, "Check the inputs and print what the search needs as JSON");
+  app.add_option("--progress-fd", flags.progress_descriptor,
+                 "Write progress to this descriptor, as lines of JSON");
+  app.footer(
+      "Example:\n  pulsegrid-app -i beam.bin4 -t orbits.bank -l mains.zap -A 0.08 -P 3 -f 400 -o beam.cand");
+  app.callback([&flags] {
+    if (flags.search.debug) spdlog::set_level(spdlog::level::debug);
+    if (flags.list_devices) return print_json(DeviceList{});
+    if (flags.describe) return describe(flags.search);
+    search(flags);
+  });
+}
+
+}  // namespace
+}  // namespace pulsegrid
+
+int main(int argc, char** argv) {
+  pulsegrid::AppFlags flags;
+  return pulsegrid::run_program("pulsegrid-app", "Searches time series for pulsars in binary orbits.", argc,
+                                argv, [&](CLI::App& app) { pulsegrid::define(app, flags); });
+}

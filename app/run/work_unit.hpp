@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/io/series_file.hpp"
+#include "app/search/observation.hpp"
+#include "app/search/orbit.hpp"
+#include "common/search_flags.hpp"
+
+namespace pulsegrid {
+
+struct LoadedSeries {
+  SeriesHeader header;
+  Observation observation;
+  std::string fingerprint;  ///< Of everything that its result depends on.
+};
+
+/// The inputs of one run. Making it checks the bank, the zap list and every header.
+class WorkUnit {
+ public:
+  explicit WorkUnit(const SearchFlags& flags);
+
+  [[nodiscard]] const std::vector<Orbit>& bank() const { return bank_; }
+  [[nodiscard]] const std::vector<Shape>& shapes() const { return shapes_; }
+
+  [[nodiscard]] LoadedSeries load(std::size_t series) const;
+
+ private:
+  std::vector<std::string> inputs_;
+  SearchSettings settings_;
+  std::vector<Orbit> bank_;
+  std::vector<Band> bands_;
+  std::vector<Shape> shapes_;
+  std::string shared_digest_;
+};
+
+/// Calls `action`, and names `file` in any complaint about bad input.
+template <typename Action>
+auto blaming(const std::string& file, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    throw Error(error.code(), "{}: {}", file, error.what());
+  }
+}
+
+}  // namespace pulsegrid
