@@ -102,7 +102,7 @@ class XmlWriter {
   }
   template <typename T>
   void field(const char* name, const std::optional<T>& value) {
-    if (value) field(name, *value);
+    if (value) field<T>(name, *value);  // Naming T makes this one element, even if T is a vector.
   }
   template <typename T>
   void field(const char* name, const std::vector<T>& values) {
