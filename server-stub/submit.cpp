@@ -19,9 +19,13 @@ struct Series {
 
 std::string label_of(const std::filesystem::path& source) { return source.filename().string(); }
 
-/// The app tells the two formats apart by name, and has accepted this one.
-std::string_view series_type(const std::string& source) {
-  return label_of(source).find(".bin4") != std::string::npos ? ".bin4" : ".binary";
+/// The app tells the formats apart by name, so the copy's name must say just what the original's does.
+std::string series_type(const std::string& source) {
+  std::string type;
+  for (const char* format : {".bin4", ".binary"}) {
+    if (label_of(source).find(format) != std::string::npos) type += format;
+  }
+  return type.empty() ? ".samples" : type;
 }
 
 /// Rounded up, so that series which compress differently still share a queue.
