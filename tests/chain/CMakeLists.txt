@@ -1,0 +1,5 @@
+pulsegrid_add_tests(chain_tests
+  SOURCES chain_test.cpp
+  PROGRAMS pulsegrid pulsegrid-app pulsegrid-client pulsegrid-server pulsegrid-wrapper)
+
+add_test(NAME Chain.Demo COMMAND ${PROJECT_SOURCE_DIR}/packaging/demo.sh ${PROJECT_BINARY_DIR}/bin)
