@@ -12,9 +12,8 @@ namespace {
 
 constexpr std::size_t max_reasons = 4;
 constexpr const char* nothing_queued = "no work is queued";
-constexpr const char* nothing_for_this_host =
-    "the queued work needs a second opinion from another account, or went wrong twice on this host within "
-    "the hour";
+constexpr const char* needs_another_account = "the queued work needs a second opinion from another account";
+constexpr const char* tried_too_recently = "the queued work went wrong twice on this host within the hour";
 
 struct LostTask {
   Assignment assignment;
@@ -74,7 +73,7 @@ void Dispatcher::send_new_tasks() {
   std::vector<std::string> refusals;
   for (auto& resource : resources_) {
     for (const auto& reason : fill(resource)) {
-      const bool is_routine = reason == nothing_queued || reason == nothing_for_this_host;
+      const bool is_routine = reason == nothing_queued || reason == needs_another_account;
       refusals.push_back(fmt::format("No work for {:.40}: {}", printable(resource.type), reason));
       reply_.messages.push_back({refusals.back(), is_routine ? "low" : "notice"});
     }
@@ -109,6 +108,14 @@ Id Dispatcher::next_work_unit(const Queue& queue, Id previous) {
                              queue.id, previous, host_.account_id, host_.id, now_ - retry_pause_s);
 }
 
+const char* Dispatcher::why_withheld(const Queue& queue) {
+  const bool is_already_ours = database_.value<bool>(R"(
+      SELECT 1 FROM tasks WHERE account_id = ? AND state IN ('running', 'returned')
+        AND work_unit_id = (SELECT min(id) FROM work_units WHERE tasks_wanted > 0 AND queue_id = ?))",
+                                                     host_.account_id, queue.id);
+  return is_already_ours ? needs_another_account : tried_too_recently;
+}
+
 std::vector<std::string> Dispatcher::fill(Resource& resource) {
   if (!has_room_for(resource)) return {};
   const auto tasks_before = reply_.tasks.size();
@@ -116,7 +123,8 @@ std::vector<std::string> Dispatcher::fill(Resource& resource) {
   for (auto queue = next_queue(0); queue.id != 0 && has_room_for(resource); queue = next_queue(queue.id)) {
     const auto broken = misfit(queue, resource);
     if (broken.empty()) drain(queue, resource);
-    auto reason = broken.empty() ? nothing_for_this_host : fmt::format("{}", fmt::join(broken, "; "));
+    if (reply_.tasks.size() > tasks_before) continue;
+    auto reason = broken.empty() ? why_withheld(queue) : fmt::format("{}", fmt::join(broken, "; "));
     if (reasons.size() < max_reasons && std::ranges::count(reasons, reason) == 0) {
       reasons.push_back(std::move(reason));
     }

@@ -35,6 +35,8 @@ class Dispatcher {
   Queue next_queue(Id previous);
   /// The first waiting work unit after `previous` that this host may have, or 0.
   Id next_work_unit(const Queue& queue, Id previous);
+  /// Why this host may not have the first work unit of a queue that fits it.
+  const char* why_withheld(const Queue& queue);
 
   /// Returns why the resource got nothing, if it did not.
   std::vector<std::string> fill(Resource& resource);

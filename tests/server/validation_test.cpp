@@ -89,7 +89,8 @@ TEST_F(Validation, FailuresAreRetriedWithinBounds) {
   for (int round = 0; round < max_failed_tasks / 2; ++round) {
     crash(ann, fetch(ann));
     crash(ann, fetch(ann));
-    EXPECT_EQ(fetch(ann), "");
+    const auto* const reason = round + 1 < max_failed_tasks / 2 ? "went wrong twice" : "no work is queued";
+    EXPECT_THAT(call(ann, 1).messages.at(0).text, HasSubstr(reason));
     now += retry_pause_s;
   }
   EXPECT_EQ(fetch(ann), "");
