@@ -61,18 +61,19 @@ void add_status(CLI::App& app, Options& options) {
   });
 }
 
+void define(Options& options, CLI::App& app) {
+  app.require_subcommand(1);
+  add_attach(app, options);
+  add_run(app, options);
+  add_status(app, options);
+}
+
 }  // namespace
 }  // namespace pulsegrid::client
 
 int main(int argc, char** argv) {
   using namespace pulsegrid::client;
   Options options;
-  const auto define = [&](CLI::App& app) {
-    app.require_subcommand(1);
-    add_attach(app, options);
-    add_run(app, options);
-    add_status(app, options);
-  };
   return pulsegrid::run_program("pulsegrid-client", "Lends this computer to a pulsar search", argc, argv,
-                                define);
+                                std::bind_front(define, std::ref(options)));
 }

@@ -33,22 +33,28 @@ void add_doctor(CLI::App& app) {
   doctor->callback([json] { fmt::print("{}", *json ? doctor_json(probe()) : doctor_text(probe())); });
 }
 
+struct Invocation {
+  SearchFlags flags;
+  int search_code = 0;  ///< BOINC's exit codes go beyond ours.
+};
+
+void define(Invocation& invocation, CLI::App& app) {
+  add_search_flags(app, invocation.flags);
+  add_doctor(app);
+  app.footer("Example: pulsegrid-wrapper -i beam.binary -t orbits.bank -o beam.cand");
+  app.callback([&] {
+    if (app.get_subcommands().empty()) invocation.search_code = search(invocation.flags);
+  });
+}
+
 }  // namespace
 }  // namespace pulsegrid::wrapper
 
 int main(int argc, char** argv) {
-  pulsegrid::SearchFlags flags;
-  int search_code = 0;  // BOINC's exit codes go beyond ours.
-  const auto define = [&](CLI::App& app) {
-    pulsegrid::add_search_flags(app, flags);
-    pulsegrid::wrapper::add_doctor(app);
-    app.footer("Example: pulsegrid-wrapper -i beam.binary -t orbits.bank -o beam.cand");
-    app.callback([&] {
-      if (app.get_subcommands().empty()) search_code = pulsegrid::wrapper::search(flags);
-    });
-  };
+  using namespace pulsegrid::wrapper;
+  Invocation invocation;
   const int code = pulsegrid::run_program(
       "pulsegrid-wrapper", "Runs a pulsar search under supervision, alone or for a BOINC client", argc, argv,
-      define);
-  return code != 0 ? code : search_code;
+      std::bind_front(define, std::ref(invocation)));
+  return code != 0 ? code : invocation.search_code;
 }

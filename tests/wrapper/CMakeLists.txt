@@ -1,4 +1,4 @@
 pulsegrid_add_tests(wrapper_tests
-  SOURCES boinc_test.cpp doctor_test.cpp standalone_test.cpp
+  SOURCES boinc_test.cpp doctor_test.cpp real_app_test.cpp standalone_test.cpp
   LIBRARIES pulsegrid_client
-  PROGRAMS pulsegrid-wrapper)
+  PROGRAMS pulsegrid pulsegrid-app pulsegrid-wrapper)
