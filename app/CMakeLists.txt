@@ -11,6 +11,7 @@ add_library(pulsegrid_search STATIC
   search/demodulation.cpp
   search/harmonics.cpp
   search/observation.cpp
+  search/parallel.cpp
   search/running_median.cpp
   search/screen.cpp
   search/shape.cpp
@@ -25,7 +26,10 @@ add_library(pulsegrid_io STATIC
   io/zap_file.cpp)
 target_link_libraries(pulsegrid_io PUBLIC pulsegrid_search PRIVATE ZLIB::ZLIB)
 
-add_library(pulsegrid_transform STATIC transform/butterfly_writer.cpp)
+add_library(pulsegrid_transform STATIC
+  transform/butterfly_writer.cpp
+  transform/fused_plan.cpp
+  transform/fused_planner.cpp)
 target_include_directories(pulsegrid_transform PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pulsegrid_transform PUBLIC fmt::fmt)
 
@@ -39,7 +43,6 @@ add_custom_command(OUTPUT generated/butterflies.inc COMMAND write_butterflies ge
 add_library(pulsegrid_cpu STATIC
   cpu/cpu_backend.cpp
   cpu/find_hits.cpp
-  cpu/parallel.cpp
   cpu/plan.cpp
   cpu/resample.cpp
   cpu/transform.cpp
@@ -51,12 +54,28 @@ target_include_directories(pulsegrid_cpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(pulsegrid_cpu PUBLIC HWY_BROKEN_EMU128=0)
 target_link_libraries(pulsegrid_cpu PUBLIC pulsegrid_search PkgConfig::HIGHWAY fftw3f_threads PkgConfig::FFTW)
 
+# It needs OpenCL's and clFFT's headers only: both libraries are opened at run time.
+add_library(pulsegrid_opencl STATIC
+  opencl/api.cpp
+  opencl/clfft_backend.cpp
+  opencl/device.cpp
+  opencl/discovery.cpp
+  opencl/disk_cache.cpp
+  opencl/fused_backend.cpp
+  opencl/fused_layout.cpp
+  opencl/fused_pipeline.cpp
+  opencl/fused_sources.cpp
+  opencl/late_binding.cpp
+  opencl/rounds.cpp
+  opencl/source.cpp)
+target_link_libraries(pulsegrid_opencl PUBLIC pulsegrid_cpu pulsegrid_transform PRIVATE pulsegrid_kernels ${CMAKE_DL_LIBS})
+
 add_library(pulsegrid_run STATIC
   run/backends.cpp
   run/outputs.cpp
   run/runner.cpp
   run/work_unit.cpp)
-target_link_libraries(pulsegrid_run PUBLIC pulsegrid_cpu pulsegrid_io)
+target_link_libraries(pulsegrid_run PUBLIC pulsegrid_cpu pulsegrid_io pulsegrid_opencl)
 
 add_executable(pulsegrid-app main.cpp)
 target_link_libraries(pulsegrid-app PRIVATE pulsegrid_run)

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "app/opencl/backends.hpp"
 #include "app/run/backends.hpp"
 #include "app/run/runner.hpp"
 #include "common/files.hpp"
@@ -57,7 +58,7 @@ void define(CLI::App& app, AppFlags& flags) {
       "Example:\n  pulsegrid-app -i beam.bin4 -t orbits.bank -l mains.zap -A 0.08 -P 3 -f 400 -o beam.cand");
   app.callback([&flags] {
     if (flags.search.debug) spdlog::set_level(spdlog::level::debug);
-    if (flags.list_devices) return print_json(DeviceList{});
+    if (flags.list_devices) return print_json(opencl::list_devices());
     if (flags.describe) return describe(flags.search);
     search(flags);
   });

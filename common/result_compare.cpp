@@ -13,6 +13,7 @@ constexpr double score_tolerance = 3e-3;  // A score grows faster than its power
 constexpr double orbit_tolerance = 1e-6;
 constexpr double frequency_tolerance_hz = 1e-9;
 constexpr double saturated_score = 300;  // Near underflow a chance has too few digits to compare.
+constexpr double noise_score = 11;       // The threshold of -A 0.001 in the longest spectrum.
 
 double difference(double a, double b) {
   return a == b ? 0 : std::abs(a - b) / std::max(std::abs(a), std::abs(b));
@@ -28,9 +29,12 @@ bool same_trial(const ResultRow& a, const ResultRow& b) {
                    difference(a.phase_rad, b.phase_rad)}) <= orbit_tolerance;
 }
 
-/// Whether rounding could have moved `row` off the end of its list.
-bool ties_with_last(const ResultRow& row, const ResultRow& last) {
-  return difference(row.score, last.score) <= score_tolerance &&
+/// Whether rounding could have moved `row` off the end of its list. That is where the list is cut off, or
+/// where noise meets the threshold; a strong candidate that merely happens to come last is no tie.
+bool ties_with_last(const ResultRow& row, std::span<const ResultRow> rows) {
+  const ResultRow& last = rows.back();
+  return (rows.size() == max_result_rows || last.score < noise_score) &&
+         difference(row.score, last.score) <= score_tolerance &&
          (row.score < max_score || difference(row.sigma, last.sigma) <= power_tolerance);
 }
 
@@ -47,7 +51,7 @@ void note_unmatched(std::span<const ResultRow> ours, std::span<const ResultRow> 
     if (find_frequency(ours, row) != &row) {
       comparison.differences.push_back(fmt::format("{} Hz is twice in the {}", row.frequency_hz, side));
     } else if (find_frequency(theirs, row) == nullptr) {
-      if (!theirs.empty() && ties_with_last(row, ours.back())) {
+      if (ties_with_last(row, ours) && !theirs.empty()) {
         ++comparison.near_ties;
       } else {
         comparison.differences.push_back(

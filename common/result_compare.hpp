@@ -17,7 +17,7 @@ struct Comparison {
 };
 
 /// Decides whether two searches found the same candidates: the same frequencies, templates and harmonics,
-/// with powers within 0.1%. A few near-ties are excused, since rounding decides them: at the end of a full
+/// with powers within 0.1%. A few near-ties are excused, since rounding decides them: at the end of a
 /// list, and between two trials that score alike at one frequency.
 Comparison compare_results(std::span<const ResultRow> first, std::span<const ResultRow> second);
 

@@ -49,6 +49,9 @@ void add_search_flags(CLI::App& app, SearchFlags& flags) {
       ->capture_default_str()
       ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
   app.add_option("--threads", flags.threads, "CPU threads [all cores]")->check(CLI::Range(0, 1024));
+  app.add_option("--device-memory", flags.device_memory_mb,
+                 "The most to use, in MB [512, or what one template needs]")
+      ->check(CLI::PositiveNumber);
   app.add_option("--checkpoint-interval", flags.checkpoint_interval_s, "Seconds between checkpoints")
       ->capture_default_str()
       ->check(number_that_is("from 0 to 1e6", [](double s) { return s >= 0 && s <= 1e6; }));
@@ -83,6 +86,7 @@ std::vector<std::string> to_arguments(const SearchFlags& flags) {
   add("--threads", flags.threads);
   add("--checkpoint-interval", flags.checkpoint_interval_s);
   if (flags.device) add("-D", *flags.device);
+  if (flags.device_memory_mb) add("--device-memory", *flags.device_memory_mb);
   if (flags.debug) arguments.emplace_back("-z");
   return arguments;
 }

@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
-#include "app/cpu/parallel.hpp"
 #include "app/cpu/steps.hpp"
 #include "app/cpu/whitening.hpp"
+#include "app/search/parallel.hpp"
 #include "app/search/work_ledger.hpp"
 
 namespace pulsegrid {
@@ -26,7 +26,7 @@ std::size_t affordable_threads(const Shape& shape) {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(unsigned threads) : threads_(threads == 0 ? available_cores() : threads) {}
+  explicit CpuBackend(unsigned threads) : threads_(threads) {}
 
   [[nodiscard]] std::string description() const override {
     return fmt::format("cpu on {} thread{}", threads_, threads_ == 1 ? "" : "s");

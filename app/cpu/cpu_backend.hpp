@@ -6,7 +6,6 @@
 
 namespace pulsegrid {
 
-/// `threads` may be 0, for all cores.
 std::unique_ptr<Backend> make_cpu_backend(unsigned threads);
 
 /// The most memory that a search takes on one thread.

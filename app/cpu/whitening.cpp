@@ -8,7 +8,7 @@
 #include <mutex>
 #include <numbers>
 
-#include "app/cpu/parallel.hpp"
+#include "app/search/parallel.hpp"
 #include "app/search/running_median.hpp"
 
 namespace pulsegrid {

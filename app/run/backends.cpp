@@ -1,12 +1,67 @@
 #include "app/run/backends.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <cmath>
 
 #include "app/cpu/cpu_backend.hpp"
+#include "app/opencl/backends.hpp"
+#include "app/search/parallel.hpp"
 
 namespace pulsegrid {
 
-std::unique_ptr<Backend> make_backend(const SearchFlags& flags) { return make_cpu_backend(flags.threads); }
+namespace {
+
+class WithCpuStandIn final : public Backend {
+ public:
+  WithCpuStandIn(std::unique_ptr<Backend> preferred, unsigned threads)
+      : preferred_(std::move(preferred)), cpu_(make_cpu_backend(threads)) {}
+
+  [[nodiscard]] std::string description() const override { return current_->description(); }
+
+  void load(const Observation& observation) override {
+    try {
+      current_ = preferred_.get();
+      current_->load(observation);
+    } catch (const UnsupportedShape& reason) {
+      spdlog::warn("{}; using the cpu backend for this series", reason.what());
+      current_ = cpu_.get();
+      current_->load(observation);
+    }
+  }
+
+  void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
+              const ProgressCallback& on_progress) override {
+    current_->search(bank, first, candidates, on_progress);
+  }
+
+ private:
+  std::unique_ptr<Backend> preferred_;
+  std::unique_ptr<Backend> cpu_;
+  Backend* current_ = preferred_.get();
+};
+
+bool has_gpu() {
+  const DeviceList list = opencl::list_devices();
+  if (!list.devices.empty() && list.devices.front().is_gpu) return true;
+  spdlog::info("searching on the CPU: {}", list.devices.empty() ? list.problem : "OpenCL offers no GPU");
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(const SearchFlags& flags) {
+  const unsigned threads = flags.threads == 0 ? available_cores() : flags.threads;
+  // A command line written for BRP4 may say -D 0 whatever the host; any other number must name a device.
+  if (flags.backend == "cpu" || (flags.backend == "auto" && flags.device.value_or(0) == 0 && !has_gpu())) {
+    return make_cpu_backend(threads);
+  }
+  opencl::DeviceChoice choice{.index = flags.device};
+  if (flags.device_memory_mb) choice.memory_bytes = *flags.device_memory_mb * std::uint64_t{1'000'000};
+  auto backend = flags.backend == "clfft" ? opencl::make_clfft_backend(choice, threads)
+                                          : opencl::make_fused_backend(choice);
+  return std::make_unique<WithCpuStandIn>(std::move(backend), threads);
+}
 
 WorkNeeds estimate_needs(const WorkUnit& work) {
   constexpr std::uint64_t program_bytes = 64 << 20;
@@ -19,6 +74,9 @@ WorkNeeds estimate_needs(const WorkUnit& work) {
     const std::uint64_t inputs = 2 * sizeof(float) * shape.samples + 2 * sizeof(Orbit) * needs.templates;
     needs.host_memory_bytes =
         std::max(needs.host_memory_bytes, program_bytes + inputs + cpu_backend_bytes(shape));
+    const opencl::MemoryNeed device = opencl::fused_memory_need(shape);
+    needs.device_memory_bytes = std::max(needs.device_memory_bytes, device.total_bytes);
+    needs.device_allocation_bytes = std::max(needs.device_allocation_bytes, device.largest_buffer_bytes);
   }
   return needs;
 }

@@ -1,4 +1,4 @@
-#include "app/cpu/parallel.hpp"
+#include "app/search/parallel.hpp"
 
 #include <sched.h>
 

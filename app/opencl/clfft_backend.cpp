@@ -1,0 +1,145 @@
+#include <optional>
+
+#include "app/cpu/whitening.hpp"
+#include "app/opencl/backends.hpp"
+#include "app/opencl/rounds.hpp"
+#include "app/transform/factors.hpp"
+#include "embedded/plain_cl.hpp"
+
+#include <clFFT.h>
+
+#define CLFFT(name) PULSEGRID_LATE_BOUND("libclFFT.so.2", name)
+#define CALL_CLFFT(name, ...) check(#name, CLFFT(name)(__VA_ARGS__))
+
+namespace pulsegrid::opencl {
+namespace {
+
+/// clFFT's limit for real transforms in single precision.
+constexpr std::uint32_t max_clfft_length = 1 << 24;
+constexpr int samples_per_work_item = 16;
+
+void check(const char* call, clfftStatus status) {
+  if (status == CLFFT_NOTIMPLEMENTED) throw UnsupportedShape(fmt::format("{} cannot do this length", call));
+  if (status != CLFFT_SUCCESS) throw call_failed(call, status);
+}
+
+/// clFFT's global state, which holds every program that it has built. One lives at a time.
+struct ClfftLibrary {
+  ClfftLibrary() {
+    clfftSetupData setup;
+    clfftInitSetupData(&setup);
+    CALL_CLFFT(clfftSetup, &setup);
+  }
+  ClfftLibrary(const ClfftLibrary&) = delete;
+  ClfftLibrary& operator=(const ClfftLibrary&) = delete;
+  ~ClfftLibrary() { teardown(); }
+
+  decltype(&::clfftTeardown) teardown = CLFFT(clfftTeardown);
+};
+
+class ClfftTransform {
+ public:
+  ClfftTransform(const Device& device, cl::CommandQueue queue, std::size_t length)
+      : queue_(std::move(queue)) {
+    if (length > max_clfft_length) {
+      throw UnsupportedShape(
+          fmt::format("clFFT cannot do {} points: its limit is {}", length, max_clfft_length));
+    }
+    CALL_CLFFT(clfftCreateDefaultPlan, &plan_, device.context()(), CLFFT_1D, &length);
+    CALL_CLFFT(clfftSetLayout, plan_, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
+    CALL_CLFFT(clfftSetResultLocation, plan_, CLFFT_OUTOFPLACE);
+    CALL_CLFFT(clfftBakePlan, plan_, 1, &queue_(), nullptr, nullptr);
+  }
+
+  void enqueue(cl::Buffer real, cl::Buffer bins) {
+    CALL_CLFFT(clfftEnqueueTransform, plan_, CLFFT_FORWARD, 1, &queue_(), 0, nullptr, nullptr, &real(),
+               &bins(), nullptr);
+  }
+
+ private:
+  ClfftLibrary library_;  ///< Its teardown destroys the plan.
+  cl::CommandQueue queue_;
+  clfftPlanHandle plan_ = 0;
+};
+
+class ClfftBackend final : public Backend {
+ public:
+  ClfftBackend(const DeviceChoice& choice, unsigned threads) : device_(choice), threads_(threads) {}
+
+  [[nodiscard]] std::string description() const override { return "clfft on " + device_.info().name; }
+
+  void load(const Observation& observation) override {
+    reporting_failures([&] {
+      if (!lane_ || shape_ != observation.shape) set_up(observation.shape);
+      sample_time_s_ = observation.sample_time_s;
+      const auto whitened = whiten_on_host(observation, threads_);
+      queue_.enqueueWriteBuffer(series_, CL_TRUE, 0, whitened.span().size_bytes(), whitened.data());
+    });
+  }
+
+  void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
+              const ProgressCallback& on_progress) override {
+    reporting_failures([&] {
+      run_rounds({&*lane_, 1}, {sample_time_s_, shape_.samples}, bank, first, candidates, on_progress);
+    });
+  }
+
+ private:
+  enum Buffer : std::size_t { series, padded, bins, power, partial_sums, mean, orbits, hits };
+
+  void set_up(const Shape& shape) {
+    lane_.reset();
+    series_ = cl::Buffer();
+    shape_ = shape;
+    transform_.reset();
+    transform_.emplace(device_, queue_, shape.padded);
+
+    const int group_size = device_.group_limits().usual_group_size();
+    const auto groups = [&](std::size_t items) { return divide_up(items, group_size); };
+    const std::size_t sums = groups(divide_up(shape.samples, samples_per_work_item));
+    const auto buffers = device_.buffers(std::vector<std::uint64_t>{
+        sizeof(float) * shape.samples, sizeof(float) * shape.padded, 2 * sizeof(float) * shape.bins(),
+        sizeof(float) * shape.bins(), sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes});
+    const Source source = Source(group_size)
+                              .add_demodulation(shape)
+                              .add_harmonics(shape, 1, 0)
+                              .define("PADDED", shape.padded)
+                              .define("PLAIN_TURNS", samples_per_work_item)
+                              .define("PARTIAL_SUMS", sums)
+                              .add(embedded::plain_cl);
+    const Program program = device_.build({&source, 1}).front();
+    const double cost = shape.padded;
+    const std::vector<Launch> before{
+        {program, "resample", sums, cost, buffers[series], buffers[orbits], buffers[padded],
+         buffers[partial_sums]},
+        {program, "find_mean", 1, 0, buffers[partial_sums], buffers[orbits], buffers[mean]},
+        {program, "pad", groups(shape.padded), cost, buffers[mean], buffers[orbits], buffers[padded]}};
+    const std::vector<Launch> after{
+        {program, "take_power", groups(shape.harmonic_end + 1), cost, buffers[bins], buffers[power]},
+        {program, "sum_harmonics", groups(shape.harmonic_end), cost, buffers[power], buffers[hits]}};
+
+    series_ = buffers[series];
+    lane_ = {queue_, buffers[orbits], buffers[hits], [=, this](TemplateRange one) {
+               for (const Launch& launch : before) device_.enqueue(queue_, launch, one);
+               transform_->enqueue(buffers[padded], buffers[bins]);
+               for (const Launch& launch : after) device_.enqueue(queue_, launch, one);
+             }};
+  }
+
+  Device device_;
+  unsigned threads_;
+  cl::CommandQueue queue_ = device_.make_queue();
+  Shape shape_;
+  double sample_time_s_ = 0;
+  std::optional<ClfftTransform> transform_;
+  cl::Buffer series_;
+  std::optional<Lane> lane_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_clfft_backend(const DeviceChoice& choice, unsigned threads) {
+  return reporting_failures([&] { return std::make_unique<ClfftBackend>(choice, threads); });
+}
+
+}  // namespace pulsegrid::opencl

@@ -1,0 +1,83 @@
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "app/opencl/backends.hpp"
+#include "app/opencl/fused_pipeline.hpp"
+
+namespace pulsegrid::opencl {
+namespace {
+
+/// While one lane's kernel tails off or its round is collected, the other's fills the device.
+constexpr std::size_t max_lanes = 2;
+
+Batching largest_batching(const FusedLayout& layout, const Device& device) {
+  const auto fits = [&](Batching batching) {
+    const auto sizes = layout.buffer_sizes(batching);
+    return std::reduce(sizes.begin(), sizes.end()) <= device.memory_budget() &&
+           std::ranges::max(sizes) <= device.info().max_allocation_bytes;
+  };
+  Batching batching{.lanes = fits({max_lanes, 1}) ? max_lanes : 1, .batch = 1};
+  const double most = std::min<double>(max_batch, device.launch_samples() / layout.shape.padded);
+  while (static_cast<double>(batching.batch + 1) <= most && fits({batching.lanes, batching.batch + 1}))
+    ++batching.batch;
+  return batching;
+}
+
+class FusedBackend final : public Backend {
+ public:
+  explicit FusedBackend(const DeviceChoice& choice) : device_(choice) {
+    while (queues_.size() < max_lanes) queues_.push_back(device_.make_queue());
+  }
+
+  [[nodiscard]] std::string description() const override { return "opencl on " + device_.info().name; }
+
+  void load(const Observation& observation) override {
+    reporting_failures([&] {
+      if (!pipeline_ || shape_ != observation.shape) set_up(observation.shape);
+      sample_time_s_ = observation.sample_time_s;
+      pipeline_->whiten(observation);
+    });
+  }
+
+  void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
+              const ProgressCallback& on_progress) override {
+    reporting_failures([&] {
+      run_rounds(pipeline_->lanes(), {sample_time_s_, shape_.samples, pipeline_->batching().batch}, bank,
+                 first, candidates, on_progress);
+    });
+  }
+
+ private:
+  void set_up(const Shape& shape) {
+    pipeline_.reset();
+    shape_ = shape;
+    const FusedLayout layout(shape, device_.group_limits());
+    const Batching batching = largest_batching(layout, device_);
+    spdlog::debug("passes {}; {} queues of {} templates", layout.plan.describe(), batching.lanes,
+                  batching.batch);
+    pipeline_.emplace(device_, queues_, layout, batching);
+  }
+
+  Device device_;
+  std::vector<cl::CommandQueue> queues_;
+  Shape shape_;
+  double sample_time_s_ = 0;
+  std::optional<FusedPipeline> pipeline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_fused_backend(const DeviceChoice& choice) {
+  return reporting_failures([&] { return std::make_unique<FusedBackend>(choice); });
+}
+
+MemoryNeed fused_memory_need(const Shape& shape) {
+  // The least that any GPU offers; other plans differ by a fraction of a percent.
+  const auto sizes = FusedLayout(shape, {.work_items = 256, .local_bytes = 32 << 10}).buffer_sizes({});
+  return {std::reduce(sizes.begin(), sizes.end()), std::ranges::max(sizes)};
+}
+
+}  // namespace pulsegrid::opencl

@@ -1,0 +1,16 @@
+#include "app/opencl/late_binding.hpp"
+
+#include <dlfcn.h>
+
+#include "common/error.hpp"
+
+namespace pulsegrid {
+
+void* find_function(const char* library, const char* name) {
+  void* const handle = ::dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  void* const function = handle != nullptr ? ::dlsym(handle, name) : nullptr;
+  if (function == nullptr) throw Error(ExitCode::no_device, "cannot load {}", ::dlerror());
+  return function;
+}
+
+}  // namespace pulsegrid

@@ -1,0 +1,117 @@
+#include "app/opencl/rounds.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace pulsegrid::opencl {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Long enough that the host's turn between rounds is no loss; short enough to stop promptly.
+constexpr std::chrono::duration<double> round_time = std::chrono::milliseconds(40);
+
+/// NVIDIA's driver spins when a queue is full.
+constexpr std::size_t max_round_batches = 64;
+
+struct Round {
+  TemplateRange templates;
+  cl::Event end;
+  Clock::time_point start;
+};
+
+class RoundRunner {
+ public:
+  RoundRunner(const RoundSettings& settings, std::span<const Orbit> bank, std::size_t first,
+              CandidateList& candidates)
+      : settings_(settings), bank_(bank), ledger_(first, bank.size()), candidates_(candidates) {}
+
+  [[nodiscard]] std::size_t done() const { return ledger_.done(); }
+
+  /// The queue is idle here and in collect(), so blocking transfers return at once.
+  std::optional<Round> start(const Lane& lane) {
+    const auto templates = ledger_.take(round_templates_);
+    if (!templates) return std::nullopt;
+    const auto now = Clock::now();
+    orbits_.clear();
+    for (const Orbit& orbit : bank_.subspan(templates->first, templates->count)) {
+      orbits_.push_back(make_demodulation(orbit, settings_.sample_time_s, settings_.samples));
+    }
+    const HitListHead head{make_screen(candidates_.floors())};
+    lane.queue.enqueueWriteBuffer(lane.orbits, CL_TRUE, 0, orbits_.size() * sizeof(Demodulation),
+                                  orbits_.data());
+    lane.queue.enqueueWriteBuffer(lane.hits, CL_TRUE, 0, sizeof head, &head);
+    for (std::size_t first = 0; first < templates->count; first += settings_.batch) {
+      lane.enqueue({first, std::min(settings_.batch, templates->count - first)});
+      if (first == 0) lane.queue.flush();
+    }
+    return Round{*templates, submit(lane.queue), now};
+  }
+
+  void collect(const Lane& lane, const Round& round) {
+    HitListHead head;
+    lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, 0, sizeof head, &head);
+    hits_.resize(std::min(head.count, hit_capacity));
+    if (!hits_.empty())
+      lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, sizeof head, hits_.size() * sizeof(Hit), hits_.data());
+    for (Hit hit : hits_) {
+      if (hit.orbit >= round.templates.count)
+        throw Error(ExitCode::device_failed, "the device named a template that it was not given");
+      hit.orbit += static_cast<std::uint32_t>(round.templates.first);
+      candidates_.add(hit);
+    }
+    if (head.count > hit_capacity) {
+      // The hits that did fit have raised the floors, so the same templates will give fewer.
+      ledger_.hand_back(round.templates);
+      round_templates_ = std::max<std::size_t>(1, round.templates.count / 2);
+    } else {
+      ledger_.finish(round.templates);
+      resize_rounds(round);
+    }
+  }
+
+ private:
+  /// Rounds start small, while the floors are low, and grow to their time.
+  void resize_rounds(const Round& last) {
+    const double growth = std::min(4.0, round_time / (Clock::now() - last.start));
+    const auto batches =
+        static_cast<std::size_t>(growth * static_cast<double>(last.templates.count)) / settings_.batch;
+    round_templates_ =
+        settings_.batch * std::clamp<std::size_t>(
+                              batches, 1, std::min(max_round_batches, max_round_templates / settings_.batch));
+  }
+
+  RoundSettings settings_;
+  std::span<const Orbit> bank_;
+  WorkLedger ledger_;
+  CandidateList& candidates_;
+  std::size_t round_templates_ = settings_.batch;
+  std::vector<Demodulation> orbits_;
+  std::vector<Hit> hits_;
+};
+
+}  // namespace
+
+void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std::span<const Orbit> bank,
+                std::size_t first, CandidateList& candidates, const ProgressCallback& on_progress) {
+  RoundRunner runner(settings, bank, first, candidates);
+  std::vector<std::optional<Round>> rounds(lanes.size());
+  const auto search_start = Clock::now();
+  bool wanted = true;
+  while (wanted && runner.done() < bank.size()) {
+    bool collected = false;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+      if (rounds[lane] && !is_complete(rounds[lane]->end)) continue;
+      if (rounds[lane]) runner.collect(lanes[lane], *rounds[lane]), collected = true;
+      rounds[lane] = runner.start(lanes[lane]);
+    }
+    if (collected) {
+      wanted = on_progress(runner.done());
+    } else {
+      nap(search_start);
+    }
+  }
+  for (const Lane& lane : lanes) drain(lane.queue);
+}
+
+}  // namespace pulsegrid::opencl

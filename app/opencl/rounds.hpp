@@ -1,0 +1,37 @@
+#pragma once
+
+// Feeds templates to a device in rounds. The host sleeps through a round, then collects its hits and starts
+// the next with higher floors. Lanes run their rounds side by side, so the device is never left waiting.
+
+#include <functional>
+#include <span>
+
+#include "app/opencl/device.hpp"
+#include "app/opencl/hit_list.hpp"
+#include "app/search/demodulation.hpp"
+
+namespace pulsegrid::opencl {
+
+inline constexpr std::size_t max_round_templates = 1 << 14;
+inline constexpr std::size_t max_batch = max_round_templates / 4;
+inline constexpr std::size_t orbit_list_bytes = max_round_templates * sizeof(Demodulation);
+
+struct Lane {
+  cl::CommandQueue queue;
+  cl::Buffer orbits;  ///< The round's Demodulations.
+  cl::Buffer hits;    ///< A HitList, whose hits name their template by its place in the round.
+  /// Enqueues the kernels for one batch of the round.
+  std::function<void(TemplateRange batch)> enqueue;
+};
+
+struct RoundSettings {
+  double sample_time_s = 0;
+  std::uint32_t samples = 0;
+  std::size_t batch = 1;  ///< The templates that a lane takes at once.
+};
+
+/// Backend::search, on these lanes.
+void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std::span<const Orbit> bank,
+                std::size_t first, CandidateList& candidates, const ProgressCallback& on_progress);
+
+}  // namespace pulsegrid::opencl

@@ -1,0 +1,46 @@
+// What the passes of the transform share. A pass transforms sequences of LENGTH points, TILE of them in a
+// work-group and each with THREADS work-items. EARLIER is the product of the earlier passes' lengths.
+
+// Real and imaginary parts cross local memory in turn if there is no room for both.
+#if SPLIT_EXCHANGE
+typedef float Exchanged;
+#else
+typedef float2 Exchanged;
+#endif
+
+// exp(-2 pi i step / steps), for step < steps / radix. Native sines are too coarse on some devices, and so
+// small an angle needs no more than a short Taylor series.
+INLINE float2 twiddle(int step, int steps, int radix) {
+  if (radix < 6) return (float2)(cospi(step * (2.0f / steps)), -sinpi(step * (2.0f / steps)));
+  const float x = step * (-2 * M_PI_F / steps);
+  const float y = x * x;
+  float cosine = radix < 16 ? mad(y, mad(y, -1.0f / 3628800, 1.0f / 40320), -1.0f / 720) : -1.0f / 720;
+  float sine = radix < 16 ? mad(y, 1.0f / 362880, -1.0f / 5040) : -1.0f / 5040;
+  cosine = mad(y, mad(y, mad(y, cosine, 1.0f / 24), -0.5f), 1.0f);
+  sine = mad(x * y, mad(y, mad(y, sine, 1.0f / 120), -1.0f / 6), x);
+  return (float2)(cosine, sine);
+}
+
+// Whether first + offset < limit, for a frequency `first` of the last stage's first output and a constant
+// offset. For most offsets that is known when compiling.
+INLINE bool is_below(int first, int offset, int limit) {
+  return offset < limit && (offset + LENGTH / LAST_RADIX <= limit || first + offset < limit);
+}
+
+// The mean is known only after the first pass, so the second takes it out.
+#define SUBTRACTS_MEAN (SEARCHING && EARLIER == COLUMN_LENGTH)
+
+INLINE MeanShare mean_share(__global const MeanShare* shares, int row) {
+  const MeanShare none = {(float2)(0), (float2)(0), 0, 0};
+  return SUBTRACTS_MEAN ? shares[slot_index() * ROWS + row] : none;
+}
+
+INLINE float2 without_mean(float2 value, const MeanShare share, int column, int offset) {
+  return SUBTRACTS_MEAN ? value - (offset < share.long_columns - column ? share.in_long : share.in_short) : value;
+}
+
+#define RUN_STAGES(sequence, member)                                    \
+  __local Exchanged exchange[EXCHANGE_SIZE];                            \
+  float re[REGISTERS];                                                  \
+  float im[REGISTERS];                                                  \
+  stage_0(sequence, exchange + SEQUENCE_STEP * (member), re, im)
