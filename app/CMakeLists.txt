@@ -50,6 +50,8 @@ add_library(pulsegrid_cpu STATIC
   cpu/workspace.cpp
   generated/butterflies.inc)
 target_include_directories(pulsegrid_cpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Highway includes each of these files again for every target, so they cannot share a unit.
+set_source_files_properties(cpu/find_hits.cpp cpu/resample.cpp cpu/transform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The steps need vectors of at least four lanes, so processors without SSSE3 get Highway's emulated ones.
 target_compile_definitions(pulsegrid_cpu PUBLIC HWY_BROKEN_EMU128=0)
 target_link_libraries(pulsegrid_cpu PUBLIC pulsegrid_search PkgConfig::HIGHWAY fftw3f_threads PkgConfig::FFTW)

@@ -27,6 +27,8 @@ add_library(pulsegrid_server STATIC
   uploads.cpp
   validator.cpp)
 target_link_libraries(pulsegrid_server PUBLIC pulsegrid_protocol pulsegrid_sqlite PRIVATE Boost::headers)
+# GCC warns of its coroutine frames when the file is included by another.
+set_source_files_properties(http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(pulsegrid-server main.cpp)
 target_link_libraries(pulsegrid-server PRIVATE pulsegrid_server)

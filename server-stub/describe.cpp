@@ -11,7 +11,7 @@
 namespace pulsegrid::server {
 namespace {
 
-constexpr std::chrono::minutes deadline(10);
+constexpr std::chrono::minutes describe_deadline(10);
 
 /// The app's last words, without the time and name that its log puts first.
 std::string last_error(std::string_view log) {
@@ -30,7 +30,7 @@ WorkNeeds describe_with_app(const Submission& submission, const std::string& ser
                                             .zap_list = submission.zap_list,
                                             .settings = submission.settings});
   arguments.insert(arguments.begin(), {sibling_program("pulsegrid-app"), "--describe"});
-  const auto run = run_and_capture({.arguments = arguments}, deadline);
+  const auto run = run_and_capture({.arguments = arguments}, describe_deadline);
   if (run.status.code == static_cast<int>(ExitCode::bad_input)) {
     throw Error(ExitCode::bad_input, "{}; nothing was queued", last_error(run.errors));
   }

@@ -11,7 +11,7 @@
 namespace pulsegrid {
 namespace {
 
-constexpr std::array<std::string_view, 3> columns{"period", "radius", "phase"};
+constexpr std::array<std::string_view, 3> bank_columns{"period", "radius", "phase"};
 
 }  // namespace
 
@@ -31,7 +31,7 @@ Orbit make_orbit(double period_s, double radius_lt_s, double phase_rad) {
 
 std::vector<Orbit> read_bank(const std::filesystem::path& path) {
   std::vector<Orbit> bank;
-  read_number_table(path, {columns, max_templates},
+  read_number_table(path, {bank_columns, max_templates},
                     [&](std::span<const double> row) { bank.push_back(make_orbit(row[0], row[1], row[2])); });
   if (bank.empty())
     throw Error(ExitCode::bad_input, "{}: the bank is empty: it has no templates", path.string());
