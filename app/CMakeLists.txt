@@ -69,7 +69,8 @@ add_library(pulsegrid_opencl STATIC
   opencl/fused_sources.cpp
   opencl/late_binding.cpp
   opencl/rounds.cpp
-  opencl/source.cpp)
+  opencl/source.cpp
+  opencl/tuning.cpp)
 target_link_libraries(pulsegrid_opencl PUBLIC pulsegrid_cpu pulsegrid_transform PRIVATE pulsegrid_kernels ${CMAKE_DL_LIBS})
 
 add_library(pulsegrid_run STATIC

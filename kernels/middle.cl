@@ -9,14 +9,13 @@ typedef struct {
   int frequency;
   int column;
   __global float2* points;
-  MeanShare mean;
+  __global const MeanShare* mean;
 } Sequence;
 
 INLINE bool exists(const Sequence sequence) { return LINE_LENGTH % TILE == 0 || sequence.column < LINE_LENGTH; }
 
 INLINE float2 load(const Sequence sequence, int first, int offset) {
-  const float2 value = exists(sequence) ? (sequence.points + LINE_LENGTH * first)[LINE_LENGTH * offset] : (float2)(0);
-  return without_mean(value, sequence.mean, sequence.column + LINE_LENGTH * first, LINE_LENGTH * offset);
+  return exists(sequence) ? (sequence.points + LINE_LENGTH * first)[LINE_LENGTH * offset] : (float2)(0);
 }
 
 INLINE void store(const Sequence sequence, int first, int offset, float2 value) {

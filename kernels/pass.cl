@@ -28,15 +28,11 @@ INLINE bool is_below(int first, int offset, int limit) {
 }
 
 // The mean is known only after the first pass, so the second takes it out.
+#define COLUMN_STEP (ROW_LENGTH / LENGTH)  // Between the points of its sequences.
 #define SUBTRACTS_MEAN (SEARCHING && EARLIER == COLUMN_LENGTH)
 
-INLINE MeanShare mean_share(__global const MeanShare* shares, int row) {
-  const MeanShare none = {(float2)(0), (float2)(0), 0, 0};
-  return SUBTRACTS_MEAN ? shares[slot_index() * ROWS + row] : none;
-}
-
-INLINE float2 without_mean(float2 value, const MeanShare share, int column, int offset) {
-  return SUBTRACTS_MEAN ? value - (offset < share.long_columns - column ? share.in_long : share.in_short) : value;
+INLINE __global const MeanShare* mean_share(__global const MeanShare* shares, int row) {
+  return shares + slot_index() * ROWS + row;
 }
 
 #define RUN_STAGES(sequence, member)                                    \

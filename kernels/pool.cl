@@ -7,10 +7,13 @@
 #define WORDS_DOWN (POOL_CELLS / 4)
 #define ROWS_READ (3 * POOL_STEP + POOL_WINDOW)
 
-// Four neighbouring columns. A window that runs off the last row goes on at the top of the next column.
-INLINE uchar4 grades_at(__global const uchar* grades, int row, int column) {
-  if (row < POWER_ROWS) return *(__global const uchar4*)(grades + row * POWER_PITCH + column);
-  return vload4(0, grades + min(row - POWER_ROWS, POOL_WINDOW) * POWER_PITCH + column + 1);
+// Four neighbouring columns, `down` rows below `top`. A window that runs off the last row goes on at the top of
+// the next column.
+INLINE uchar4 grades_at(__global const uchar4* top, int top_row, int down) {
+  const bool wraps = (POWER_ROWS % (4 * POOL_STEP) != 0 || down >= 4 * POOL_STEP) && top_row + down >= POWER_ROWS;
+  __global const uchar4* const at = top + (wraps ? down - POWER_ROWS : down) * (POWER_PITCH / 4);
+  const uchar4 four = at[0];
+  return wraps ? (uchar4)(four.yzw, at[1].x) : four;
 }
 
 KERNEL pool(__global const uchar* restrict all_grades, __global uchar* restrict all_cells) {
@@ -26,15 +29,10 @@ KERNEL pool(__global const uchar* restrict all_grades, __global uchar* restrict 
     const int down = (turn + local_index()) / WORDS_ACROSS;
     const int first_row = (first_cell + 4 * down) * POOL_STEP;
     if (first_row >= POWER_ROWS || first_column + across >= POWER_COLUMNS) continue;
+    __global const uchar4* const top = (__global const uchar4*)(grades + first_row * POWER_PITCH + first_column + across);
     uchar4 read[ROWS_READ];
-    if (first_row + ROWS_READ <= POWER_ROWS) {
-      __global const uchar4* const top = (__global const uchar4*)(grades + first_row * POWER_PITCH + first_column + across);
 #pragma unroll
-      for (int row = 0; row < ROWS_READ; ++row) read[row] = top[row * (POWER_PITCH / 4)];
-    } else {
-#pragma unroll
-      for (int row = 0; row < ROWS_READ; ++row) read[row] = grades_at(grades, first_row + row, first_column + across);
-    }
+    for (int row = 0; row < ROWS_READ; ++row) read[row] = grades_at(top, first_row, row);
     uchar4 highest[4];
 #pragma unroll
     for (int cell = 0; cell < 4; ++cell) {

@@ -8,10 +8,11 @@
 typedef struct {
   int thread;
   int frequency;
+  int column;
   bool exists;
   bool has_mirror;  // Rows 0 and COLUMN_LENGTH / 2 are their own mirrors.
   __global const float2* points;
-  MeanShare mean;
+  __global const MeanShare* mean;
 #if SEARCHING
   __global float* power;
   __global uchar* grades;
@@ -22,7 +23,7 @@ typedef struct {
 } Sequence;
 
 INLINE float2 load(const Sequence sequence, int first, int offset) {
-  return without_mean((sequence.points + first)[offset], sequence.mean, first, offset);
+  return (sequence.points + first)[offset];
 }
 
 #if SEARCHING
@@ -65,6 +66,7 @@ KERNEL rows(__global float2* restrict spectra, __global const MeanShare* restric
   Sequence sequence;
   sequence.thread = local_index() % THREADS;
   sequence.frequency = row + COLUMN_LENGTH * (line % LINES_IN_ROW);
+  sequence.column = 0;
   sequence.exists = LINES % TILE == 0 || group_index() * TILE + member < LINES;
   sequence.has_mirror = sequence.exists && row != 0 && 2 * row != COLUMN_LENGTH;
   sequence.points = spectrum_row(spectra, row) + line % LINES_IN_ROW * LENGTH;

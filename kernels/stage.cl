@@ -46,6 +46,21 @@ INLINE void STAGE(const Sequence sequence, __local Exchanged* exchange, float* r
       im[turn * RADIX + m] = value.y;
     }
   }
+#if SUBTRACTS_MEAN
+  // The test always passes. It keeps compilers from holding back half of the loads above until this one
+  // has arrived, which would cost a quarter of the pass.
+  const MeanShare mean = *sequence.mean;
+  if (mean.long_columns >= 0)
+  EACH_BUTTERFLY(BUTTERFLIES) {
+    const int long_after = mean.long_columns - sequence.column - COLUMN_STEP * b;
+#pragma unroll
+    for (int m = 0; m < RADIX; ++m) {
+      const float2 share = COLUMN_STEP * REMAINING * m < long_after ? mean.in_long : mean.in_short;
+      re[turn * RADIX + m] -= share.x;
+      im[turn * RADIX + m] -= share.y;
+    }
+  }
+#endif
 #endif
 
   EACH_BUTTERFLY(BUTTERFLIES) {

@@ -144,15 +144,14 @@ bool is_complete(const cl::Event& event) {
   return status == CL_COMPLETE;
 }
 
-void nap(std::chrono::steady_clock::time_point waiting_since) {
-  using namespace std::chrono;
+void nap(const Stopwatch& waiting) {
   std::this_thread::sleep_for(
-      std::clamp<steady_clock::duration>((steady_clock::now() - waiting_since) / 8, 50us, 1ms));
+      std::chrono::duration<double>(std::clamp(waiting.elapsed_s() / 8, 50e-6, 1e-3)));
 }
 
 void drain(const cl::CommandQueue& queue) {
-  const auto start = std::chrono::steady_clock::now();
-  for (const cl::Event marker = submit(queue); !is_complete(marker);) nap(start);
+  const Stopwatch waiting;
+  for (const cl::Event marker = submit(queue); !is_complete(marker);) nap(waiting);
 }
 
 }  // namespace pulsegrid::opencl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <list>
 #include <span>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "app/opencl/source.hpp"
 #include "app/search/work_ledger.hpp"
 #include "app/transform/fused_plan.hpp"
+#include "common/stopwatch.hpp"
 
 namespace pulsegrid::opencl {
 
@@ -84,7 +84,7 @@ cl::Event submit(const cl::CommandQueue& queue);
 bool is_complete(const cl::Event& event);
 
 /// Sleeps for a small share of the time waited so far. Some drivers spin a core in their own waits.
-void nap(std::chrono::steady_clock::time_point waiting_since);
+void nap(const Stopwatch& waiting);
 
 /// Sleeps until a queue has run dry.
 void drain(const cl::CommandQueue& queue);

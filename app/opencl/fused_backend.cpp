@@ -6,6 +6,7 @@
 
 #include "app/opencl/backends.hpp"
 #include "app/opencl/fused_pipeline.hpp"
+#include "app/opencl/tuning.hpp"
 
 namespace pulsegrid::opencl {
 namespace {
@@ -44,10 +45,12 @@ class FusedBackend final : public Backend {
 
   void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
               const ProgressCallback& on_progress) override {
-    reporting_failures([&] {
-      run_rounds(pipeline_->lanes(), {sample_time_s_, shape_.samples, pipeline_->batching().batch}, bank,
-                 first, candidates, on_progress);
-    });
+    const auto run = [&](Batching setting, TemplateRange range, CandidateList& found,
+                         const ProgressCallback& report) {
+      run_rounds(pipeline_->lanes().first(setting.lanes), {sample_time_s_, shape_.samples, setting.batch},
+                 bank.first(range.first + range.count), range.first, found, report);
+    };
+    reporting_failures([&] { tuner_->search(run, {first, bank.size() - first}, candidates, on_progress); });
   }
 
  private:
@@ -59,6 +62,7 @@ class FusedBackend final : public Backend {
     spdlog::debug("passes {}; {} queues of {} templates", layout.plan.describe(), batching.lanes,
                   batching.batch);
     pipeline_.emplace(device_, queues_, layout, batching);
+    tuner_.emplace(batching, device_.identity() + layout.plan.describe());
   }
 
   Device device_;
@@ -66,6 +70,7 @@ class FusedBackend final : public Backend {
   Shape shape_;
   double sample_time_s_ = 0;
   std::optional<FusedPipeline> pipeline_;
+  std::optional<Tuner> tuner_;
 };
 
 }  // namespace

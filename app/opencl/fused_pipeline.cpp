@@ -9,7 +9,6 @@ FusedPipeline::FusedPipeline(Device& device, std::span<const cl::CommandQueue> q
                              const FusedLayout& layout, Batching batching)
     : device_(device),
       layout_(layout),
-      batching_(batching),
       buffers_(device.buffers(layout.buffer_sizes(batching))),
       programs_(device.build(fused_sources(layout))) {
   for (std::size_t lane = 0; lane < batching.lanes; ++lane) {

@@ -15,7 +15,6 @@ class FusedPipeline {
   FusedPipeline(Device& device, std::span<const cl::CommandQueue> queues, const FusedLayout& layout,
                 Batching batching);
 
-  [[nodiscard]] Batching batching() const { return batching_; }
   [[nodiscard]] std::span<const Lane> lanes() const { return lanes_; }
 
   /// Leaves the whitened series where the lanes read it.
@@ -28,7 +27,6 @@ class FusedPipeline {
 
   const Device& device_;
   FusedLayout layout_;
-  Batching batching_;
   std::vector<cl::Buffer> buffers_;
   std::vector<Program> programs_;
   std::vector<Lane> lanes_;

@@ -6,10 +6,8 @@
 namespace pulsegrid::opencl {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Long enough that the host's turn between rounds is no loss; short enough to stop promptly.
-constexpr std::chrono::duration<double> round_time = std::chrono::milliseconds(40);
+constexpr double round_time_s = 0.04;
 
 /// NVIDIA's driver spins when a queue is full.
 constexpr std::size_t max_round_batches = 64;
@@ -17,7 +15,7 @@ constexpr std::size_t max_round_batches = 64;
 struct Round {
   TemplateRange templates;
   cl::Event end;
-  Clock::time_point start;
+  Stopwatch age;
 };
 
 class RoundRunner {
@@ -32,7 +30,7 @@ class RoundRunner {
   std::optional<Round> start(const Lane& lane) {
     const auto templates = ledger_.take(round_templates_);
     if (!templates) return std::nullopt;
-    const auto now = Clock::now();
+    const Stopwatch age;
     orbits_.clear();
     for (const Orbit& orbit : bank_.subspan(templates->first, templates->count)) {
       orbits_.push_back(make_demodulation(orbit, settings_.sample_time_s, settings_.samples));
@@ -45,7 +43,7 @@ class RoundRunner {
       lane.enqueue({first, std::min(settings_.batch, templates->count - first)});
       if (first == 0) lane.queue.flush();
     }
-    return Round{*templates, submit(lane.queue), now};
+    return Round{*templates, submit(lane.queue), age};
   }
 
   void collect(const Lane& lane, const Round& round) {
@@ -73,7 +71,7 @@ class RoundRunner {
  private:
   /// Rounds start small, while the floors are low, and grow to their time.
   void resize_rounds(const Round& last) {
-    const double growth = std::min(4.0, round_time / (Clock::now() - last.start));
+    const double growth = std::min(4.0, round_time_s / last.age.elapsed_s());
     const auto batches =
         static_cast<std::size_t>(growth * static_cast<double>(last.templates.count)) / settings_.batch;
     round_templates_ =
@@ -96,7 +94,7 @@ void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std:
                 std::size_t first, CandidateList& candidates, const ProgressCallback& on_progress) {
   RoundRunner runner(settings, bank, first, candidates);
   std::vector<std::optional<Round>> rounds(lanes.size());
-  const auto search_start = Clock::now();
+  const Stopwatch searching;
   bool wanted = true;
   while (wanted && runner.done() < bank.size()) {
     bool collected = false;
@@ -108,7 +106,7 @@ void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std:
     if (collected) {
       wanted = on_progress(runner.done());
     } else {
-      nap(search_start);
+      nap(searching);
     }
   }
   for (const Lane& lane : lanes) drain(lane.queue);
