@@ -4,6 +4,10 @@ include(GoogleTest)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+# Any test that starts the app may load a driver, whose cache must not be the user's.
+file(CONFIGURE OUTPUT private_cache.cmake CONTENT [[set(ENV{XDG_CACHE_HOME} "@CMAKE_CURRENT_BINARY_DIR@/cache")]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/private_cache.cmake)
+
 add_library(pulsegrid_test_support STATIC support/support.cpp)
 target_compile_definitions(pulsegrid_test_support PRIVATE
   PULSEGRID_BIN_DIR="${PROJECT_BINARY_DIR}/bin" PULSEGRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,7 +21,7 @@ target_compile_options(pulsegrid_test_support PUBLIC -O0)
 function(pulsegrid_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROGRAMS")
   add_executable(${name} ${arg_SOURCES})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_link_libraries(${name} PRIVATE pulsegrid_test_support ${arg_LIBRARIES})
   if(arg_PROGRAMS)
     add_dependencies(${name} ${arg_PROGRAMS})
@@ -25,6 +29,7 @@ function(pulsegrid_add_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(fake_driver)
 add_subdirectory(common)
 add_subdirectory(protocol)
 add_subdirectory(app)
