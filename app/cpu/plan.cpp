@@ -22,7 +22,7 @@ struct Radices {
 
 /// Roughly the cycles that a stage takes for each element: a load and store, the arithmetic, and the
 /// registers that a wide butterfly spills.
-double stage_cost(int radix) { return 1.5 + std::log2(radix) + (radix > 8 ? 0.06 * radix : 0); }
+double stage_cost(int radix) { return 1.5 + std::log2(radix) + (radix > 8 ? 0.01 * radix * radix : 0); }
 
 class RadixChooser {
  public:
@@ -51,7 +51,7 @@ std::complex<float> root_of_unity(double step, double steps) {
 
 Pass make_pass(int length, int copies, const std::vector<int>& radices) {
   Pass pass{.length = length, .copies = copies, .positions = std::vector<int>(length)};
-  std::vector<int> frequencies{0};  // Of each block, so far.
+  std::vector<int>& frequencies = pass.frequencies = {0};  // Until the last stage, those of its blocks.
   const auto split = [&](int radix) {
     std::vector<int> finer;
     for (const int frequency : frequencies) {

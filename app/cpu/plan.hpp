@@ -37,7 +37,8 @@ struct Pass {
   /// If only the first length / copies inputs can be other than zero, the first stage would merely copy them.
   int copies = 1;
   std::vector<Stage> stages;
-  std::vector<int> positions;  ///< Where each frequency ends up.
+  std::vector<int> frequencies;  ///< What ends up at each position.
+  std::vector<int> positions;    ///< Where each frequency ends up.
 };
 
 struct Plan {
@@ -46,7 +47,9 @@ struct Plan {
   [[nodiscard]] std::size_t tile_rows() const;  ///< The rows that hold samples.
   [[nodiscard]] std::size_t tiles() const;
   [[nodiscard]] std::size_t row_groups() const;  ///< Of eight rows.
-  [[nodiscard]] std::size_t row_pitch() const { return tiles() * tile_columns; }
+  /// Both pitches are odd multiples, so that strided writes fall in different banks of memory.
+  [[nodiscard]] std::size_t tile_pitch() const { return tile_rows() | 1; }
+  [[nodiscard]] std::size_t row_pitch() const { return (tiles() | 1) * tile_columns; }
 
   /// Where a bin's power is, in floats, among the transformed row groups.
   [[nodiscard]] std::size_t power_index(std::uint32_t bin) const;

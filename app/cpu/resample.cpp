@@ -13,98 +13,118 @@ HWY_BEFORE_NAMESPACE();
 namespace pulsegrid::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// source_position() on a vector of samples. Neighbouring vectors nearly always share their table node and
-/// their delay in whole samples, so both are remembered, and gathers are rare.
-class Demodulator {
- public:
-  using Floats = hn::CappedTag<float, lanes>;
-  using Ints = hn::RebindToSigned<Floats>;
-  using Float = hn::Vec<Floats>;
-  using Int = hn::Vec<Ints>;
-  static constexpr int width = hn::MaxLanes(Floats());
+using Floats = hn::CappedTag<float, lanes>;
+using Ints = hn::RebindToSigned<Floats>;
+using Float = hn::Vec<Floats>;
+using Int = hn::Vec<Ints>;
+constexpr int width = hn::MaxLanes(Floats());
+constexpr int stretch = 256;
 
-  Demodulator(std::span<const float> series, const Demodulation& demodulation)
-      : series_(series.data()), last_(static_cast<std::int32_t>(series.size()) - 1), orbit_(demodulation) {}
+HWY_INLINE Float all(float value) { return hn::Set(Floats(), value); }
+HWY_INLINE Int indices_from(std::int32_t first) { return hn::Set(Ints(), first) + hn::Iota(Ints(), 0); }
 
-  /// The demodulated samples from `first` on.
-  HWY_INLINE Float samples_at(std::int32_t first) {
-    const Int i = hn::Set(Ints(), first) + hn::Iota(Ints(), 0);
-    const Int source = nearest_source(i, first);
-    const std::int32_t start = first + offset_;
-    if (HWY_LIKELY(hn::AllTrue(Ints(), source - i == hn::Set(Ints(), offset_)) && start >= 0 &&
-                   start + width <= last_)) {
-      return hn::LoadU(Floats(), series_ + start);
-    }
-    offset_ = hn::GetLane(source) - first;
-    return hn::GatherIndex(Floats(), series_, hn::Clamp(source, hn::Zero(Ints()), hn::Set(Ints(), last_)));
+// source_position() on a stretch of samples, in short loops: as one it would be too long a chain for the
+// processor to overlap. Neighbouring vectors nearly always share their table node and their delay in whole
+// samples, so gathers are rare.
+
+HWY_INLINE void find_turns(const Demodulation orbit, std::int32_t first, int count, float* turns) {
+  Int i = indices_from(first);
+  for (int at = 0; at < count; at += width, i += hn::Set(Ints(), width)) {
+    const Float time_s = hn::ConvertTo(Floats(), i) * all(orbit.sample_time_s);
+    const Float whole = all(1 / table_two_pi) * (all(orbit.angular_rate) * time_s + all(orbit.phase_rad));
+    hn::Store(whole - hn::Floor(whole), Floats(), turns + at);
   }
+}
 
- private:
-  static HWY_INLINE Float all(float value) { return hn::Set(Floats(), value); }
-
-  HWY_INLINE Float table_sine(Float angle) {
-    const Float turns = all(1 / table_two_pi) * angle;
-    const Float turn = turns - hn::Floor(turns);
+HWY_INLINE void turns_to_delays(const Demodulation orbit, const SineTable& table, int count, float* values) {
+  Float known_node = all(-1);
+  Float sine = all(0);
+  Float cosine = all(0);
+  for (int at = 0; at < count; at += width) {
+    const Float turn = hn::Load(Floats(), values + at);
     const Float node = hn::Floor(hn::MulAdd(turn, all(table_steps), all(0.5F)));
+    if (HWY_UNLIKELY(!hn::AllTrue(Floats(), node == known_node))) {
+      known_node = node;
+      sine = hn::GatherIndex(Floats(), table.sine.data(), hn::ConvertTo(Ints(), node));
+      cosine = hn::GatherIndex(Floats(), table.cosine.data(), hn::ConvertTo(Ints(), node));
+    }
     const Float d = all(table_two_pi) * hn::NegMulAdd(node, all(1.0F / table_steps), turn);
     const Float q = d * (all(0.5F) * d);
-    if (HWY_UNLIKELY(!hn::AllTrue(Floats(), node == node_))) {
-      node_ = node;
-      sine_ = hn::GatherIndex(Floats(), table_.sine.data(), hn::ConvertTo(Ints(), node));
-      cosine_ = hn::GatherIndex(Floats(), table_.cosine.data(), hn::ConvertTo(Ints(), node));
+    const Float slope = d - d * q * all(orbit.cubic_weight);
+    hn::Store(sine + slope * cosine - q * sine, Floats(), values + at);
+  }
+  for (int at = 0; at < count; at += width) {
+    const Float delay = all(orbit.radius_lt_s) * hn::Load(Floats(), values + at) * all(orbit.sample_rate_hz) -
+                        all(orbit.start_delay);
+    hn::Store(hn::Clamp(delay, all(-max_delay_samples), all(max_delay_samples)), Floats(), values + at);
+  }
+}
+
+HWY_INLINE Int nearest_source(std::int32_t first, Float delay) {
+  const Int i = indices_from(first);
+  // Adding a half in float32 could round; doubling cannot.
+  const Float position = hn::ConvertTo(Floats(), i) - delay;
+  const Int nearest = hn::ShiftRight<1>(hn::ConvertTo(Ints(), position + position) + hn::Set(Ints(), 1));
+  if (HWY_LIKELY(first + width <= first_wide_sample)) return nearest;
+  return hn::IfThenElse(i < hn::Set(Ints(), first_wide_sample), nearest, i - hn::NearestInt(delay));
+}
+
+HWY_INLINE void delays_to_samples(std::span<const float> series, std::int32_t first, int count,
+                                  float* values) {
+  const auto last = static_cast<std::int32_t>(series.size()) - 1;
+  std::int32_t start = hn::GetLane(nearest_source(first, hn::Load(Floats(), values)));
+  for (int at = 0; at < count; at += width, start += width) {
+    const Int source = nearest_source(first + at, hn::Load(Floats(), values + at));
+    if (HWY_LIKELY(hn::AllTrue(Ints(), source == indices_from(start)) && start >= 0 &&
+                   start + width <= last)) {
+      hn::Store(hn::LoadU(Floats(), series.data() + start), Floats(), values + at);
+    } else {
+      const Int clamped = hn::Clamp(source, hn::Zero(Ints()), hn::Set(Ints(), last));
+      hn::Store(hn::GatherIndex(Floats(), series.data(), clamped), Floats(), values + at);
+      start = hn::ExtractLane(clamped, width - 1) - (width - 1);
     }
-    const Float slope = orbit_.cubic_weight == 0 ? d : d - d * q * all(orbit_.cubic_weight);
-    return sine_ + slope * cosine_ - q * sine_;
   }
-
-  HWY_INLINE Int nearest_source(Int i, std::int32_t first) {
-    const Float index = hn::ConvertTo(Floats(), i);
-    const Float sine =
-        table_sine(all(orbit_.angular_rate) * (index * all(orbit_.sample_time_s)) + all(orbit_.phase_rad));
-    const Float unbounded =
-        all(orbit_.radius_lt_s) * sine * all(orbit_.sample_rate_hz) - all(orbit_.start_delay);
-    const Float delay = hn::Clamp(unbounded, all(-max_delay_samples), all(max_delay_samples));
-    // Adding a half in float32 could round; doubling cannot.
-    const Float position = index - delay;
-    const Int nearest = hn::ShiftRight<1>(hn::ConvertTo(Ints(), position + position) + hn::Set(Ints(), 1));
-    if (HWY_LIKELY(first + width <= first_wide_sample)) return nearest;
-    return hn::IfThenElse(i < hn::Set(Ints(), first_wide_sample), nearest, i - hn::NearestInt(delay));
-  }
-
-  const SineTable& table_ = sine_table();
-  const float* series_;
-  std::int32_t last_;
-  Demodulation orbit_;
-  std::int32_t offset_ = 0;
-  Float node_ = all(-1);
-  Float sine_ = all(0);
-  Float cosine_ = all(0);
-};
+}
 
 float resample_vectors(const Plan& plan, std::span<const float> series, const Demodulation& demodulation,
                        Workspace& space) {
-  const Demodulator::Floats floats;
   const int row_length = plan.rows.length;
   const std::size_t tile_rows = plan.tile_rows();
-  const auto sample_at = [&, tiles = reinterpret_cast<float*>(space.tiles.data())](std::size_t row,
+  const std::size_t tile_pitch = plan.tile_pitch();
+  const auto sample_at = [=, tiles = reinterpret_cast<float*>(space.tiles.data())](std::size_t row,
                                                                                    std::size_t column) {
-    return tiles + (column / tile_columns * tile_rows + row) * tile_columns + column % tile_columns;
+    return tiles + (column / tile_columns * tile_pitch + row) * tile_columns + column % tile_columns;
   };
 
-  Demodulator demodulator(series, demodulation);
+  const SineTable& table = sine_table();
+  HWY_ALIGN float values[stretch + tile_columns];
   double total = 0;
   for (int row = 0; row * row_length < demodulation.length; ++row) {
     const int used = std::min(row_length, demodulation.length - row * row_length);
-    auto sums = hn::Zero(floats);
-    for (int column = 0; column < used; column += Demodulator::width) {
-      auto samples = demodulator.samples_at(row * row_length + column);
-      if (HWY_UNLIKELY(used - column < Demodulator::width)) {
-        samples = hn::IfThenElseZero(hn::FirstN(floats, used - column), samples);
+    Float sums = all(0);
+    for (int column = 0; column < used; column += stretch) {
+      const int first = row * row_length + column;
+      const int count = std::min(stretch, used - column);
+      const auto source = steady_source(demodulation, first, first + count - 1);
+      const bool steady =
+          source && count % tile_columns == 0 && *source >= 0 && *source + count <= std::ssize(series);
+      if (!steady) {
+        find_turns(demodulation, first, count, values);
+        turns_to_delays(demodulation, table, count, values);
+        delays_to_samples(series, first, count, values);
+        std::fill_n(values + count, tile_columns, 0.0F);
       }
-      sums += samples;
-      hn::Stream(samples, floats, sample_at(row, column));
+      const float* const samples = steady ? series.data() + *source : values;
+      for (int at = 0; at < count; at += tile_columns) {
+        float* const line = sample_at(row, column + at);
+#pragma GCC unroll 4
+        for (int lane = 0; lane < tile_columns; lane += width) {
+          sums += hn::LoadU(Floats(), samples + at + lane);
+          hn::Stream(hn::LoadU(Floats(), samples + at + lane), Floats(), line + lane);
+        }
+      }
     }
-    total += hn::GetLane(hn::SumOfLanes(floats, sums));
+    total += hn::GetLane(hn::SumOfLanes(Floats(), sums));
   }
   hwy::FlushStream();
 

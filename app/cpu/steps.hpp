@@ -16,6 +16,9 @@ namespace pulsegrid::cpu {
 /// Row groups whose grades are put in order together, so that whole cache lines are written.
 inline constexpr std::size_t band_groups = 8;
 
+/// A cache line longer than a row, so that the groups do not compete for one cache set.
+inline std::size_t band_pitch(const Plan& plan) { return plan.rows.length + 8; }
+
 /// One thread's memory.
 struct Workspace {
   explicit Workspace(const Plan& plan);

@@ -83,18 +83,23 @@ void transform_column_vectors(const Plan& plan, float mean, Workspace& space) {
   Element one{};
   std::ranges::fill(one.re, 1);
   const std::vector<Element> no_twiddles(pass.stages.size(), one);
-  auto ignore = [](std::size_t, std::size_t) {};
 
   const std::size_t tile_rows = plan.tile_rows();
   std::fill(input + tile_rows, input + copy_length, Element{});
   for (std::size_t tile = 0; tile < plan.tiles(); ++tile) {
-    const auto* const samples = reinterpret_cast<const float*>(&space.tiles[tile * tile_rows]);
+    const auto* const samples = reinterpret_cast<const float*>(&space.tiles[tile * plan.tile_pitch()]);
     for (std::size_t i = 0; i < tile_rows * tile_columns; i += width) {
       hn::Store((load(samples + i) - splat(mean)) * splat(0.5F), Floats(),
                 reinterpret_cast<float*>(input) + i);
     }
+    auto fetch_next = [&, next = plan.tile_pitch() * std::min(tile + 1, plan.tiles() - 1)](
+                          std::size_t first, std::size_t count) {
+      for (std::size_t row = first * tile_rows / pass.length; row < (first + count) * tile_rows / pass.length;
+           ++row)
+        hwy::Prefetch(&space.tiles[next + row]);
+    };
     for (std::size_t copy = 0; copy < static_cast<std::size_t>(pass.copies); ++copy) {
-      run_pass(pass, no_twiddles.data(), 0, {input, work + copy * copy_length, copy, 1}, ignore);
+      run_pass(pass, no_twiddles.data(), 0, {input, work + copy * copy_length, copy, 1}, fetch_next);
     }
     Element* out = &space.row_groups[tile * tile_columns];
     for (int row = 0; row <= pass.length / 2; row += lanes, out += plan.row_pitch())
@@ -105,20 +110,27 @@ void transform_column_vectors(const Plan& plan, float mean, Workspace& space) {
 
 /// Copies a band's grades to their bins, and to the bins that mirror them.
 void order_grades(const Plan& plan, std::size_t first_group, std::size_t groups, Workspace& space) {
+  constexpr std::size_t fetch_ahead = 16;
   const std::size_t end = plan.shape.harmonic_end + 1;
-  const std::size_t padded = plan.shape.padded;
-  const std::size_t row_length = plan.rows.length;
   const std::size_t row_count = plan.columns.length;
+  const std::size_t pitch = band_pitch(plan);
+  const std::span<const int> columns = plan.rows.frequencies;
   std::uint8_t* const grades = space.grades.data();
-  for (std::size_t column = 0; column < row_length; ++column) {
-    const std::uint64_t* const band = space.band.data() + plan.rows.positions[column];
-    const std::size_t bin = first_group * lanes + column * row_count;
-    const std::size_t mirror = padded - bin - (groups * lanes - 1);
+  const auto bins_at = [=, mirrored = plan.shape.padded - (groups * lanes - 1)](std::size_t position) {
+    const std::size_t bin = first_group * lanes + columns[position] * row_count;
+    return std::pair(bin, mirrored - bin);
+  };
+  for (std::size_t position = 0; position < columns.size(); ++position) {
+    const auto [later, later_mirror] = bins_at(std::min(position + fetch_ahead, columns.size() - 1));
+    hwy::Prefetch(grades + std::min({later, later_mirror, end}));
+
+    const auto [bin, mirror] = bins_at(position);
+    const std::uint64_t* const band = space.band.data() + position;
     for (std::size_t group = 0; bin < end && group < groups; ++group) {
-      std::memcpy(grades + bin + group * lanes, band + group * row_length, lanes);
+      std::memcpy(grades + bin + group * lanes, band + group * pitch, lanes);
     }
     for (std::size_t group = 0; mirror < end && group < groups; ++group) {
-      const std::uint64_t reversed = __builtin_bswap64(band[(groups - 1 - group) * row_length]);
+      const std::uint64_t reversed = __builtin_bswap64(band[(groups - 1 - group) * pitch]);
       std::memcpy(grades + mirror + group * lanes, &reversed, lanes);
     }
   }
@@ -131,9 +143,12 @@ void transform_row_vectors(const Plan& plan, float grade_scale, Workspace& space
   Element* const work = space.cached.data();
   for (std::size_t group = 0; group < plan.row_groups(); ++group) {
     float* const power = &space.power[group * pass.length * lanes];
-    auto* const grades = reinterpret_cast<std::uint8_t*>(&space.band[group % band_groups * pass.length]);
+    auto* const grades = reinterpret_cast<std::uint8_t*>(&space.band[group % band_groups * band_pitch(plan)]);
+    const Element* const next =
+        &space.row_groups[std::min(group + 1, plan.row_groups() - 1) * plan.row_pitch()];
     auto store_power = [=](std::size_t first, std::size_t count) HWY_ATTR {
       for (std::size_t position = first; position < first + count; ++position) {
+        hwy::Prefetch(next + position);
         for (int lane = 0; lane < lanes; lane += width) {
           const real re = load(work[position].re + lane);
           const real im = load(work[position].im + lane);

@@ -11,10 +11,10 @@ constexpr std::size_t grade_slack = 2 * band_groups * lanes;
 }  // namespace
 
 Workspace::Workspace(const Plan& plan)
-    : tiles(plan.tiles() * plan.tile_rows()),
+    : tiles(plan.tiles() * plan.tile_pitch()),
       row_groups(plan.row_groups() * plan.row_pitch()),
       cached(std::max(plan.rows.length, plan.columns.length + plan.columns.length / plan.columns.copies)),
-      band(band_groups * plan.rows.length),
+      band(band_groups * band_pitch(plan)),
       power(plan.row_groups() * plan.rows.length * lanes),
       grades(plan.shape.harmonic_end + grade_slack) {}
 

@@ -15,15 +15,27 @@ float rounded(double value) {
   return result;
 }
 
-float table_sine(float angle, float cubic_weight) {
+struct Delay {
+  float angle;
+  int node;
+  float samples;
+};
+
+Delay delay_at(const Demodulation& orbit, std::int32_t i) {
+  const float angle = orbit.angular_rate * (static_cast<float>(i) * orbit.sample_time_s) + orbit.phase_rad;
   const float turns = (1 / table_two_pi) * angle;
   const float turn = turns - std::floor(turns);
-  const float node = std::floor(turn * table_steps + 0.5F);
-  const float d = table_two_pi * (turn - node / table_steps);
+  const auto node = static_cast<int>(turn * table_steps + 0.5F);  // NOLINT(bugprone-incorrect-roundings)
+  const float d = table_two_pi * (turn - static_cast<float>(node) / table_steps);
   const float q = d * (0.5F * d);
-  const float sine = sine_table().sine[static_cast<std::size_t>(node)];
-  const float cosine = sine_table().cosine[static_cast<std::size_t>(node)];
-  return sine + (d - d * q * cubic_weight) * cosine - q * sine;
+  const float table_sine = sine_table().sine[node];
+  const float sine =
+      table_sine + (d - d * q * orbit.cubic_weight) * sine_table().cosine[node] - q * table_sine;
+  return {angle, node, orbit.radius_lt_s * sine * orbit.sample_rate_hz - orbit.start_delay};
+}
+
+double position_with(std::int32_t i, float delay) {
+  return i < first_wide_sample ? double{static_cast<float>(i) - delay} : i - double{std::nearbyint(delay)};
 }
 
 /// The largest i with a position before the last sample. Walking back one sample at a time would take
@@ -80,13 +92,33 @@ Demodulation make_demodulation(const Orbit& orbit, double sample_time_s, std::ui
 }
 
 double source_position(const Demodulation& demodulation, std::int32_t i) {
-  const auto index = static_cast<float>(i);
-  const float angle =
-      demodulation.angular_rate * (index * demodulation.sample_time_s) + demodulation.phase_rad;
-  const float sine = table_sine(angle, demodulation.cubic_weight);
-  const float delay =
-      demodulation.radius_lt_s * sine * demodulation.sample_rate_hz - demodulation.start_delay;
-  return i < first_wide_sample ? double{index - delay} : i - double{std::nearbyint(delay)};
+  return position_with(i, delay_at(demodulation, i).samples);
+}
+
+std::optional<std::int32_t> steady_source(const Demodulation& demodulation, std::int32_t first,
+                                          std::int32_t last) {
+  // Around one node the sine is a smooth curve in an angle that never falls. So each delay lies between
+  // those at the ends, give or take the curve's bulge and a few roundings.
+  const Delay start = delay_at(demodulation, first);
+  const Delay end = delay_at(demodulation, last);
+  const float sweep = end.angle - start.angle + 1e-6F * (1 + std::abs(end.angle));
+  if (start.node != end.node || sweep > 1) return std::nullopt;
+  const float slack =
+      1e-6F + demodulation.radius_lt_s * demodulation.sample_rate_hz * (2e-6F + sweep * sweep / 4);
+
+  // How finely a position is rounded changes along the series, so both ends are tried with both extremes.
+  const auto offset = [](std::int32_t i, float delay) {
+    return std::floor(position_with(i, delay) + 0.5) - i;
+  };
+  const double steady = offset(first, start.samples);
+  for (const float delay :
+       {std::min(start.samples, end.samples) - slack, std::max(start.samples, end.samples) + slack}) {
+    if (offset(first, delay) != steady || offset(last, delay) != steady) return std::nullopt;
+  }
+  const bool skips_indices =
+      first < first_wide_sample && last + std::max(0.0, steady) + 1 >= first_wide_sample;
+  if (skips_indices || std::abs(steady) > max_delay_samples) return std::nullopt;
+  return first + static_cast<std::int32_t>(steady);
 }
 
 }  // namespace pulsegrid

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "app/search/orbit.hpp"
 
@@ -42,5 +43,10 @@ Demodulation make_demodulation(const Orbit& orbit, double sample_time_s, std::ui
 
 /// Where in the input the demodulated sample `i` lies; the nearest input sample is taken.
 double source_position(const Demodulation& demodulation, std::int32_t i);
+
+/// The input sample nearest to source_position(first), if it is certain that the demodulated samples up to
+/// `last` take the ones that follow it, with none skipped or repeated. It may lie outside the series.
+std::optional<std::int32_t> steady_source(const Demodulation& demodulation, std::int32_t first,
+                                          std::int32_t last);
 
 }  // namespace pulsegrid
