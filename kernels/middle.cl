@@ -25,6 +25,7 @@ INLINE void store(const Sequence sequence, int first, int offset, float2 value) 
 INLINE void stage_0(const Sequence sequence, __local Exchanged* exchange, float* re, float* im);
 
 KERNEL middle(__global float2* spectra, __global const MeanShare* restrict shares) {
+  __local Exchanged exchange[EXCHANGE_SIZE];
   const int member = local_index() % TILE;
   const int row = group_index() / TILES_IN_ROW;
   const int column = group_index() % TILES_IN_ROW * TILE + member;

@@ -27,16 +27,17 @@ INLINE bool is_below(int first, int offset, int limit) {
   return offset < limit && (offset + LENGTH / LAST_RADIX <= limit || first + offset < limit);
 }
 
+#define GATHERS (SEARCHING && EARLIER == 1)
+
 // The mean is known only after the first pass, so the second takes it out.
-#define COLUMN_STEP (ROW_LENGTH / LENGTH)  // Between the points of its sequences.
 #define SUBTRACTS_MEAN (SEARCHING && EARLIER == COLUMN_LENGTH)
+#define COLUMN_STEP (ROW_LENGTH / LENGTH)  // Between the points of the second pass's sequences.
 
 INLINE __global const MeanShare* mean_share(__global const MeanShare* shares, int row) {
   return shares + slot_index() * ROWS + row;
 }
 
-#define RUN_STAGES(sequence, member)                                    \
-  __local Exchanged exchange[EXCHANGE_SIZE];                            \
-  float re[REGISTERS];                                                  \
-  float im[REGISTERS];                                                  \
+#define RUN_STAGES(sequence, member) \
+  float re[REGISTERS];               \
+  float im[REGISTERS];               \
   stage_0(sequence, exchange + SEQUENCE_STEP * (member), re, im)

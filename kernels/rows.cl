@@ -60,6 +60,7 @@ KERNEL rows(__global float2* restrict spectra, __global const MeanShare* restric
             __global float2* restrict bins
 #endif
 ) {
+  __local Exchanged exchange[EXCHANGE_SIZE];
   const int member = local_index() / THREADS;
   const int line = min(group_index() * TILE + member, LINES - 1);
   const int row = line / LINES_IN_ROW;

@@ -1,5 +1,5 @@
 // One stage of a pass, by decimation in time. The host appends this file once for each stage, the last
-// first, to the pass's own file, which supplies Sequence, load() and store().
+// first, to the pass's own file, which supplies Sequence, load() or gather(), and store().
 //
 // Before the stage a sequence holds KEPT frequencies of RADIX * REMAINING interleaved subsequences; after it,
 // KEPT * OUTPUTS frequencies of REMAINING. Butterfly b makes those of kept frequency b % KEPT in subsequence
@@ -37,30 +37,34 @@
 // clang-format on
 
 INLINE void STAGE(const Sequence sequence, __local Exchanged* exchange, float* re, float* im) {
-#if IS_FIRST
+#if IS_FIRST && GATHERS
+  EACH_BUTTERFLY(BUTTERFLIES) gather(sequence, b, re + turn * RADIX);
+#elif IS_FIRST
   EACH_BUTTERFLY(BUTTERFLIES) {
 #pragma unroll
-    for (int m = 0; m < LIVE_INPUTS; ++m) {
+    for (int m = 0; m < RADIX; ++m) {
       const float2 value = load(sequence, b, REMAINING * m);
       re[turn * RADIX + m] = value.x;
       im[turn * RADIX + m] = value.y;
     }
   }
-#if SUBTRACTS_MEAN
+#endif
+
+#if IS_FIRST && SUBTRACTS_MEAN
   // The test always passes. It keeps compilers from holding back half of the loads above until this one
   // has arrived, which would cost a quarter of the pass.
   const MeanShare mean = *sequence.mean;
-  if (mean.long_columns >= 0)
-  EACH_BUTTERFLY(BUTTERFLIES) {
-    const int long_after = mean.long_columns - sequence.column - COLUMN_STEP * b;
+  if (mean.long_columns >= 0) {
+    EACH_BUTTERFLY(BUTTERFLIES) {
+      const int long_after = mean.long_columns - sequence.column - COLUMN_STEP * b;
 #pragma unroll
-    for (int m = 0; m < RADIX; ++m) {
-      const float2 share = COLUMN_STEP * REMAINING * m < long_after ? mean.in_long : mean.in_short;
-      re[turn * RADIX + m] -= share.x;
-      im[turn * RADIX + m] -= share.y;
+      for (int m = 0; m < RADIX; ++m) {
+        const float2 share = COLUMN_STEP * REMAINING * m < long_after ? mean.in_long : mean.in_short;
+        re[turn * RADIX + m] -= share.x;
+        im[turn * RADIX + m] -= share.y;
+      }
     }
   }
-#endif
 #endif
 
   EACH_BUTTERFLY(BUTTERFLIES) {
@@ -76,7 +80,7 @@ INLINE void STAGE(const Sequence sequence, __local Exchanged* exchange, float* r
   }
 
 #if !IS_LAST
-#if !IS_FIRST
+#if !IS_FIRST || (GATHERS && GATHERS_THROUGH_LOCAL)
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 #if SPLIT_EXCHANGE

@@ -1,7 +1,6 @@
 #include "app/opencl/fused_sources.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/transform/butterfly_writer.hpp"
 #include "app/transform/factors.hpp"
@@ -28,16 +27,14 @@ Source spectrum_source(int group_size, const FusedPlan& plan) {
       .add(embedded::spectrum_cl);
 }
 
-/// `live_share` of a real first stage's inputs can be other than zero.
-void add_stages(Source& source, const PassPlan& pass, double live_share) {
+void add_stages(Source& source, const PassPlan& pass, int live_inputs) {
   for (std::size_t index = pass.stages.size(); index-- > 0;) {
     const StagePlan& stage = pass.stages[index];
     const bool is_last = index + 1 == pass.stages.size();
     const bool real = index == 0 && pass.kind == PassKind::columns;
-    const int live = real ? static_cast<int>(std::ceil(stage.radix * live_share - 1e-12)) : stage.radix;
     source
         .add(fmt::format("INLINE void butterfly_{}(real* re, real* im, real wr, real wi) {{\n{}}}", index,
-                         write_butterfly({stage.radix, live, real, !real})))
+                         write_butterfly({stage.radix, real ? live_inputs : stage.radix, real, !real})))
         .define("BUTTERFLY", fmt::format("butterfly_{}", index))
         .define("STAGE", fmt::format("stage_{}", index))
         .define("NEXT_STAGE", fmt::format("stage_{}", index + 1))
@@ -45,7 +42,6 @@ void add_stages(Source& source, const PassPlan& pass, double live_share) {
         .define("IS_LAST", is_last)
         .define("RADIX", stage.radix)
         .define("NEXT_RADIX", is_last ? 1 : pass.stages[index + 1].radix)
-        .define("LIVE_INPUTS", live)
         .define("OUTPUTS", stage.outputs)
         .define("KEPT", stage.kept)
         .define("REMAINING", stage.remaining)
@@ -56,8 +52,14 @@ void add_stages(Source& source, const PassPlan& pass, double live_share) {
 
 Source pass_source(const FusedLayout& layout, const PassPlan& pass, int earlier, bool searching) {
   const bool is_rows = pass.kind == PassKind::rows;
+  const Shape& shape = layout.shape;
+  // The others of a first butterfly's inputs lie in the padding.
+  const int first_radix = pass.stages.front().radix;
+  const int live_inputs =
+      searching ? static_cast<int>(divide_up(shape.samples, shape.padded / first_radix)) : first_radix;
   Source source = spectrum_source(pass.group_size(), layout.plan);
-  if (searching && pass.kind == PassKind::columns) source.add_demodulation(layout.shape);
+  if (searching && pass.kind == PassKind::columns)
+    source.add_demodulation(shape).define("LIVE_INPUTS", live_inputs);
   if (searching && is_rows)
     source.define("POWER_COLUMNS", layout.power_columns).define("POWER_PITCH", layout.power_pitch);
   source.define("SEARCHING", searching)
@@ -65,7 +67,7 @@ Source pass_source(const FusedLayout& layout, const PassPlan& pass, int earlier,
       .define("EARLIER", earlier)
       .define("THREADS", pass.threads)
       .define("TILE", pass.tile)
-      .define("FIRST_RADIX", pass.stages.front().radix)
+      .define("FIRST_RADIX", first_radix)
       .define("FIRST_OUTPUTS", pass.stages.front().outputs)
       .define("LAST_RADIX", pass.stages.back().radix)
       .define("REGISTERS", pass.register_slots())
@@ -77,7 +79,7 @@ Source pass_source(const FusedLayout& layout, const PassPlan& pass, int earlier,
       .add(is_rows                         ? embedded::rows_cl
            : pass.kind == PassKind::middle ? embedded::middle_cl
                                            : embedded::columns_cl);
-  add_stages(source, pass, searching ? 1.0 * layout.shape.samples / layout.shape.padded : 1);
+  add_stages(source, pass, live_inputs);
   return source;
 }
 

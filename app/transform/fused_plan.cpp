@@ -38,7 +38,8 @@ PassPlan::PassPlan(PassKind of_kind, const std::vector<int>& radices, int with_t
 }
 
 int PassPlan::exchange_points() const {
-  int points = 1;
+  constexpr int least_sources = 8;  // For each work-item of kernels/columns.cl.
+  int points = kind == PassKind::columns ? least_sources * threads : 1;
   for (std::size_t i = 0; i + 1 < stages.size(); ++i)
     points = std::max(points, stages[i].pitch * stages[i].remaining);
   return points;

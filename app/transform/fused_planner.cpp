@@ -1,4 +1,5 @@
-// Chooses a FusedPlan. Costs are in instructions for each complex point, or the time of as many.
+// Chooses a FusedPlan. Costs are picoseconds for each complex point, fitted to some 450 timed passes on an
+// H200. Only their ratios matter, and those hold wherever memory is the limit.
 
 #include <fmt/core.h>
 
@@ -27,11 +28,17 @@ constexpr int max_pass_length = 12000;
 constexpr int warp = 32;
 constexpr double unusable = std::numeric_limits<double>::infinity();
 
-/// Reading and writing every point once, in whole cache lines.
-constexpr double memory_cost = 130;
-constexpr double exchange_cost = 10;
+constexpr double write_cost = 1.65;
+constexpr double read_cost = 1.0;
+constexpr double gather_cost = 2.8;  ///< Without padding.
+constexpr double in_place_cost = 3.6;
+constexpr double power_cost = 1.5;
+constexpr double instruction_cost = 0.008;
+constexpr double idle_instruction_cost = 0.02;
+constexpr double exchange_cost = 0.42;
+constexpr double demodulation_cost = 0.2;  ///< Of a sample.
 
-double butterfly_cost(const StagePlan& stage) {
+double butterfly_instructions(const StagePlan& stage) {
   double each = stage.radix % 2 == 0 ? 2 : 6;
   int rest = stage.radix;
   for (const auto& [prime, cost] : {std::pair(2, 3.0), {3, 5.0}, {5, 7.5}, {7, 9.5}}) {
@@ -41,7 +48,7 @@ double butterfly_cost(const StagePlan& stage) {
 }
 
 /// How much longer memory takes when it is touched in pieces of this size.
-double scatter_factor(int piece_bytes) { return 1 + 0.3 * std::pow(32.0 / piece_bytes, 1.7); }
+double scatter_factor(int piece_bytes) { return 1 + 0.85 * std::pow(32.0 / piece_bytes, 2.7); }
 
 struct PassChoice {
   double cost = unusable;
@@ -62,7 +69,7 @@ class Planner {
       const int row_length = padded_ / first;
       if (row_length <= max_pass_length) consider({{PassKind::columns, first}, {PassKind::rows, row_length}});
     }
-    if (best_cost_ < three_pass_floor) return best_;
+    if (best_cost_ < three_pass_floor + gather_cost * live_share_) return best_;
     for (const int first : smooth_divisors(padded_)) {
       if (first < min_column_length || first > 2048) continue;
       for (const int second : smooth_divisors(padded_ / first)) {
@@ -82,7 +89,8 @@ class Planner {
 
  private:
   using PassKey = std::pair<PassKind, int>;
-  static constexpr double three_pass_floor = 3 * memory_cost + 60;
+  static constexpr double three_pass_floor =
+      write_cost + in_place_cost + read_cost + power_cost + 3 * exchange_cost;
 
   void consider(const std::vector<PassKey>& keys) {
     FusedPlan plan{padded_, {}};
@@ -97,13 +105,10 @@ class Planner {
       const double misaligned = key.first == PassKind::middle && across % 4 != 0 ? 1.15 : 1;
       cost += choice.cost * part_tiles * misaligned * 2 * plan.rows() / plan.column_length();
     }
-    // Pooling reads whole blocks of 4 rows at a time, and short lines leave its blocks part empty.
+    // Pooling writes four cells of two rows at a time, and short sides leave its blocks part empty.
     const int power_rows = padded_ / keys.back().second;
-    cost += (power_rows % 16 == 0  ? 0
-             : power_rows % 4 == 0 ? 4
-             : power_rows % 2 == 0 ? 10
-                                   : 30) +
-            2000.0 / power_rows + 1000.0 / keys.back().second;
+    const double pooling = power_rows % 8 == 0 ? 0 : power_rows % 2 == 0 ? 0.3 : 0.9;
+    cost += pooling + 40.0 / power_rows + 20.0 / keys.back().second;
     if (cost < best_cost_) best_cost_ = cost, best_ = plan;
   }
 
@@ -154,36 +159,51 @@ class Planner {
     }
   }
 
-  [[nodiscard]] double pass_cost(const PassPlan& pass) const {
-    const int group = round_up(pass.group_size(), warp);
-    const double points = pass.tile * (pass.kind == PassKind::columns ? pass.length / 2.0 : pass.length);
-    double arithmetic = 0;
-    for (const StagePlan& stage : pass.stages) {
-      // A warp with nothing to do costs no instructions, but holds registers that others could use.
-      const int turns = divide_up(stage.butterflies(), pass.threads);
-      const double busy = pass.kind == PassKind::rows && pass.tile > 1
-                              ? turns * group
-                              : round_up(stage.butterflies() * pass.tile, warp);
-      double each = butterfly_cost(stage);
-      if (&stage != &pass.stages.back())
-        each += (pass.split_exchange ? 1.2 : 1) * exchange_cost * stage.outputs;
-      if (stage.outputs < stage.radix) each += 30 * std::ceil(stage.radix * live_share_);
-      arithmetic += 0.5 * (busy + turns * group) * each / points;
-    }
-
+  [[nodiscard]] double memory_cost(const PassPlan& pass) const {
     const int point_bytes = 2 * sizeof(float);
-    const double memory = pass.kind == PassKind::columns
-                              ? 0.5 * scatter_factor(point_bytes * pass.tile) +
-                                    0.5 * live_share_ * scatter_factor(4 * pass.tile)
-                          : pass.kind == PassKind::middle
-                              ? scatter_factor(point_bytes * pass.tile)
-                              : 0.5 * scatter_factor(point_bytes * pass.stages.front().butterflies()) +
-                                    0.35 * scatter_factor(2 * pass.stages.back().butterflies());
-    // Work-groups overlap one another's waits, so it pays to fit several in a unit's 65,536 registers.
-    const int resident = std::min(32, 65536 / (group * (2 * pass.held_points() + 32)));
+    if (pass.kind == PassKind::columns)
+      return write_cost * scatter_factor(point_bytes * pass.tile) + gather_cost * live_share_;
+    if (pass.kind == PassKind::middle) return in_place_cost * scatter_factor(point_bytes * pass.tile);
+    return read_cost * scatter_factor(point_bytes * pass.stages.front().butterflies()) +
+           power_cost * scatter_factor(2 * pass.stages.back().butterflies());
+  }
+
+  [[nodiscard]] double arithmetic_cost(const PassPlan& pass) const {
+    const int group = round_up(pass.group_size(), warp);
+    double cost = 0;
+    for (const StagePlan& stage : pass.stages) {
+      const int slots = group * divide_up(stage.butterflies(), pass.threads);
+      const int busy = pass.kind == PassKind::rows && pass.tile > 1
+                           ? slots
+                           : round_up(stage.butterflies() * pass.tile, warp);
+      cost +=
+          butterfly_instructions(stage) * (instruction_cost * busy + idle_instruction_cost * (slots - busy));
+      if (&stage != &pass.stages.back())
+        cost += (pass.split_exchange ? 1.2 : 1) * exchange_cost * busy * stage.outputs;
+      if (stage.outputs < stage.radix)
+        cost += demodulation_cost * busy * std::ceil(stage.radix * live_share_);
+    }
+    return cost / (pass.tile * (pass.kind == PassKind::columns ? pass.length / 2.0 : pass.length));
+  }
+
+  /// Work-groups overlap one another's waits, so it pays to fit several in a unit's registers.
+  static double stall_factor(const PassPlan& pass) {
+    int turns = 0;
+    for (const StagePlan& stage : pass.stages)
+      turns = std::max(turns, divide_up(stage.butterflies(), pass.threads));
+    const int registers = round_up(2 * pass.held_points() + 2 * turns + 28, 8);
+    const int warps = divide_up(pass.group_size(), warp);
+    const int resident = 4 * (512 / registers) / warps;
     if (resident == 0) return unusable;
-    const double stalls = 1 + 0.25 / resident + (group < 64 ? 0.1 : 0);
-    return stalls * (memory_cost * memory + 0.6 * arithmetic);
+    const double alone = pass.kind == PassKind::columns && resident == 1 ? 0.35 : 0;
+    const double few_warps = pass.kind == PassKind::columns && resident == 2 && warps <= 8 ? 0.08 : 0;
+    const double ragged_rows = pass.kind == PassKind::rows && pass.threads % warp != 0 ? 0.125 : 0;
+    return 1 + 0.2 / (resident * resident) + alone + few_warps + ragged_rows + 0.01 * std::max(0, turns - 4) +
+           (warps < 2 ? 0.3 : 0);
+  }
+
+  [[nodiscard]] double pass_cost(const PassPlan& pass) const {
+    return stall_factor(pass) * (memory_cost(pass) + arithmetic_cost(pass));
   }
 
   int padded_;
