@@ -131,7 +131,7 @@ float resample_vectors(const Plan& plan, std::span<const float> series, const De
   const auto mean = static_cast<float>(total / std::max(1, demodulation.length));
   for (std::size_t row = demodulation.length / row_length, column = demodulation.length % row_length;
        row < tile_rows; ++row, column = 0) {
-    for (; column < plan.row_pitch(); ++column) *sample_at(row, column) = mean;
+    for (; column < plan.tiles() * tile_columns; ++column) *sample_at(row, column) = mean;
   }
   return mean;
 }
