@@ -59,24 +59,31 @@ target_link_libraries(pulsegrid_cpu PUBLIC pulsegrid_search PkgConfig::HIGHWAY f
 # It needs OpenCL's and clFFT's headers only: both libraries are opened at run time.
 add_library(pulsegrid_opencl STATIC
   opencl/api.cpp
+  opencl/candidate_audit.cpp
+  opencl/card_identity.cpp
   opencl/clfft_backend.cpp
   opencl/device.cpp
   opencl/discovery.cpp
-  opencl/disk_cache.cpp
+  opencl/driver.cpp
+  opencl/fourier_sum.cpp
   opencl/fused_backend.cpp
   opencl/fused_layout.cpp
   opencl/fused_pipeline.cpp
   opencl/fused_sources.cpp
   opencl/late_binding.cpp
+  opencl/receipts.cpp
   opencl/rounds.cpp
   opencl/source.cpp
-  opencl/tuning.cpp)
+  opencl/tuning.cpp
+  opencl/whitening_audit.cpp)
 target_link_libraries(pulsegrid_opencl PUBLIC pulsegrid_cpu pulsegrid_transform PRIVATE pulsegrid_kernels ${CMAKE_DL_LIBS})
 
 add_library(pulsegrid_run STATIC
   run/backends.cpp
+  run/crash_recorder.cpp
   run/outputs.cpp
   run/runner.cpp
+  run/self_test.cpp
   run/work_unit.cpp)
 target_link_libraries(pulsegrid_run PUBLIC pulsegrid_cpu pulsegrid_io pulsegrid_opencl)
 

@@ -7,7 +7,9 @@
 
 #include "app/opencl/backends.hpp"
 #include "app/run/backends.hpp"
+#include "app/run/crash_recorder.hpp"
 #include "app/run/runner.hpp"
+#include "app/run/self_test.hpp"
 #include "common/files.hpp"
 #include "common/program.hpp"
 
@@ -18,7 +20,9 @@ struct AppFlags {
   SearchFlags search;
   bool list_devices = false;
   bool describe = false;
+  bool self_test = false;
   int progress_descriptor = -1;
+  int crash_descriptor = -1;
 };
 
 std::atomic<bool> stop_requested = false;
@@ -42,6 +46,7 @@ void search(const AppFlags& flags) {
   if (flags.progress_descriptor >= 0) {
     // A reader that has gone away is no reason to stop searching.
     hooks.report = [&](const Progress& progress) {
+      reclaim_crash_signals();
       std::ignore = write_all(flags.progress_descriptor, nlohmann::json(progress).dump() + "\n");
     };
   }
@@ -54,10 +59,16 @@ void define(CLI::App& app, AppFlags& flags) {
   app.add_flag("--describe", flags.describe, "Check the inputs and print what the search needs as JSON");
   app.add_option("--progress-fd", flags.progress_descriptor,
                  "Write progress to this descriptor, as lines of JSON");
+  app.add_option("--crash-fd", flags.crash_descriptor,
+                 "On a crash, write what a stack trace needs to this descriptor");
+  app.add_flag("--self-test", flags.self_test,
+               "Check the backend and device against the CPU on a simulated series");
   app.footer(
       "Example:\n  pulsegrid-app -i beam.bin4 -t orbits.bank -l mains.zap -A 0.08 -P 3 -f 400 -o beam.cand");
   app.callback([&flags] {
     if (flags.search.debug) spdlog::set_level(spdlog::level::debug);
+    if (flags.crash_descriptor >= 0) record_crashes(flags.crash_descriptor);
+    if (flags.self_test) return run_self_test(flags.search);
     if (flags.list_devices) return print_json(opencl::list_devices());
     if (flags.describe) return describe(flags.search);
     search(flags);

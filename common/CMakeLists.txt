@@ -1,7 +1,9 @@
 add_library(pulsegrid_common STATIC
   app_reports.cpp
   boinc_gpus.cpp
+  device_choice.cpp
   device_probe.cpp
+  disk_cache.cpp
   error.cpp
   files.cpp
   hash.cpp

@@ -10,6 +10,10 @@
 
 namespace pulsegrid {
 
+inline constexpr std::uint32_t nvidia_vendor_id = 0x10DE;
+inline constexpr std::uint32_t amd_vendor_id = 0x1002;
+inline constexpr std::uint32_t intel_vendor_id = 0x8086;
+
 struct DeviceInfo {
   unsigned index = 0;  ///< The number for -D. GPUs come first, each kind in the drivers' order.
   bool is_gpu = false;
@@ -28,12 +32,42 @@ struct DeviceInfo {
   std::uint64_t max_work_group_size = 0;
   std::uint32_t compute_units = 0;
   std::uint32_t clock_mhz = 0;
+  std::string pci_address;  ///< "0000:01:00.0"; empty, like the UUID, if the driver does not tell.
+  std::string uuid;
+
+  // Only the wrapper's doctor fills in the rest.
+  std::string driver;         ///< Its library; empty if it is reached through the loader.
+  unsigned driver_index = 0;  ///< Among that driver's devices.
+  std::string backend;        ///< The one that passed the self-test.
+  std::string problem;        ///< Why it must not be used, if so.
+
+  [[nodiscard]] bool is_usable_gpu() const { return is_gpu && problem.empty(); }
 };
 
-/// The answer of `pulsegrid-app --list-devices`.
+/// Something wrong with a driver or the machine.
+struct Finding {
+  std::string code;  ///< docs/troubleshooting.md lists them.
+  std::string cause;
+  std::string remedy;
+};
+
+struct DriverReport {
+  std::string library;
+  std::string named_by;  ///< Its .icd file, or a variable.
+  bool works = false;
+  std::uint64_t device_count = 0;
+  std::vector<Finding> findings;
+};
+
+/// The answer of `pulsegrid-app --list-devices` and of `pulsegrid-wrapper doctor --json`.
 struct DeviceList {
   std::vector<DeviceInfo> devices;
-  std::string problem;  ///< Why there are none, if there are none.
+  std::string problem;  ///< Why there are none, if so; from doctor, why there is no usable GPU.
+
+  // Only doctor fills in the rest.
+  std::string loader;
+  std::vector<DriverReport> drivers;
+  std::vector<Finding> findings;  ///< Those that are no one driver's.
 };
 
 /// The answer of `pulsegrid-app FLAGS --describe`, which checks every input and searches nothing.
@@ -56,6 +90,10 @@ struct Progress {
 
 void to_json(nlohmann::json& json, const DeviceInfo& value);
 void from_json(const nlohmann::json& json, DeviceInfo& value);
+void to_json(nlohmann::json& json, const Finding& value);
+void from_json(const nlohmann::json& json, Finding& value);
+void to_json(nlohmann::json& json, const DriverReport& value);
+void from_json(const nlohmann::json& json, DriverReport& value);
 void to_json(nlohmann::json& json, const DeviceList& value);
 void from_json(const nlohmann::json& json, DeviceList& value);
 void to_json(nlohmann::json& json, const WorkNeeds& value);

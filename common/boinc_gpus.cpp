@@ -30,6 +30,8 @@ std::vector<BoincGpu> boinc_gpus(const DeviceList& list) {
     if (type.empty() || std::ranges::any_of(gpus, same_name)) continue;
     gpus.push_back({type, static_cast<int>(std::ranges::count(gpus, type, &BoincGpu::type)), index, device});
   }
+  // Only now, so that a broken card does not change the numbers of the others.
+  std::erase_if(gpus, [](const BoincGpu& gpu) { return !gpu.device.is_usable_gpu(); });
   return gpus;
 }
 

@@ -17,8 +17,8 @@ struct BoincGpu {
   DeviceInfo device;
 };
 
-/// The GPUs that BOINC can name: those of the three vendors and, where a second platform repeats a vendor and
-/// an index, only the first platform's.
+/// The usable GPUs that BOINC can name: those of the three vendors and, where a second platform repeats a
+/// vendor and an index, only the first platform's.
 std::vector<BoincGpu> boinc_gpus(const DeviceList& list);
 
 /// The GPU that init_data.xml means. `device_num` counts only if `opencl_index` is negative.

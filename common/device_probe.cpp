@@ -5,13 +5,12 @@
 #include <sstream>
 
 #include "common/error.hpp"
-#include "common/process.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid {
 namespace {
 
-constexpr std::size_t max_quoted_bytes = 500;
+constexpr std::size_t max_quoted_bytes = 3000;
 
 /// Some drivers print on standard output, before or after the list.
 DeviceList parse_device_list(const std::string& output) {
@@ -20,29 +19,41 @@ DeviceList parse_device_list(const std::string& output) {
   std::istringstream stream(at_start ? output : output.substr(line_break));
   nlohmann::json json;
   stream >> json;
+  std::ignore = json.at("devices");
   return json.get<DeviceList>();
 }
 
-DeviceList failed_probe(const std::string& what, const CapturedRun& run) {
-  auto words = trim(run.errors);
-  if (words.size() > max_quoted_bytes) words.remove_prefix(words.size() - max_quoted_bytes);
-  return {.problem = fmt::format("the OpenCL probe {}{}{}", what, words.empty() ? "" : ": ", words)};
+/// A build log matters most at its start, and other output at its end.
+std::string with_words(const std::string& what, const CapturedRun& run) {
+  std::string words(trim(run.errors));
+  if (words.size() > max_quoted_bytes)
+    words.replace(max_quoted_bytes / 2, words.size() - max_quoted_bytes, "\n...\n");
+  return words.empty() ? what : fmt::format("{}: {}", what, words);
 }
 
 }  // namespace
 
-DeviceList probe_devices(const std::vector<std::string>& arguments, std::chrono::milliseconds deadline) {
-  const auto run = run_and_capture({.arguments = arguments}, deadline);
-  if (run.timed_out) {
-    return failed_probe(
-        fmt::format("gave no answer in {} s", std::chrono::duration<double>(deadline).count()), run);
-  }
-  if (!run.status.succeeded()) return failed_probe("ended with " + run.status.describe(), run);
+std::string describe_failure(const CapturedRun& run, double deadline_s) {
+  return with_words(run.timed_out ? fmt::format("gave no answer in {:g} s", deadline_s)
+                                  : "ended with " + run.status.describe(),
+                    run);
+}
+
+DeviceList read_device_list(const CapturedRun& run, double deadline_s) {
+  if (run.timed_out || !run.status.succeeded())
+    return {.problem = "the OpenCL probe " + describe_failure(run, deadline_s)};
   try {
-    return parse_device_list(run.output);
+    DeviceList list = parse_device_list(run.output);
+    if (list.devices.empty()) list.problem = with_words(list.problem, run);
+    return list;
   } catch (const nlohmann::json::exception&) {
-    return failed_probe("printed no list of devices", run);
+    return {.problem = with_words("the OpenCL probe printed no list of devices", run)};
   }
+}
+
+DeviceList probe_devices(const std::vector<std::string>& arguments, std::chrono::milliseconds deadline) {
+  return read_device_list(run_and_capture({.arguments = arguments}, deadline),
+                          std::chrono::duration<double>(deadline).count());
 }
 
 }  // namespace pulsegrid

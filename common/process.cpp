@@ -137,7 +137,8 @@ void Process::reap(int options) {
              .cpu_time_s = seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
-CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline) {
+CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline,
+                            const std::function<bool()>& is_cancelled) {
   using namespace std::chrono;
   const auto end = steady_clock::now() + deadline;
   std::array<Pipe, 2> pipes;
@@ -154,7 +155,7 @@ CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline)
   }
   const auto reading = [&] { return watched[0].fd >= 0 || watched[1].fd >= 0; };
   while (reading() || !process.poll()) {
-    run.timed_out = steady_clock::now() > end;
+    run.timed_out = steady_clock::now() > end || (is_cancelled && is_cancelled());
     if (run.timed_out) break;
     if (::poll(watched.data(), watched.size(), reading() ? 20 : 1) <= 0) continue;
     for (std::size_t i = 0; i < pipes.size(); ++i) {

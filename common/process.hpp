@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -69,7 +70,9 @@ struct CapturedRun {
   std::string errors;
 };
 
-/// Runs a command to its end, or kills it at the deadline, and returns what it printed.
-CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline);
+/// Runs a command to its end, or kills it at the deadline, and returns what it printed. The deadline comes
+/// early if `is_cancelled` says so.
+CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline,
+                            const std::function<bool()>& is_cancelled = {});
 
 }  // namespace pulsegrid

@@ -52,6 +52,7 @@ void add_search_flags(CLI::App& app, SearchFlags& flags) {
   app.add_option("--device-memory", flags.device_memory_mb,
                  "The most to use, in MB [512, or what one template needs]")
       ->check(CLI::PositiveNumber);
+  app.add_flag("--small-batches", flags.small_batches, "Spare a shaky GPU: short launches and little memory");
   app.add_option("--checkpoint-interval", flags.checkpoint_interval_s, "Seconds between checkpoints")
       ->capture_default_str()
       ->check(number_that_is("from 0 to 1e6", [](double s) { return s >= 0 && s <= 1e6; }));
@@ -87,6 +88,7 @@ std::vector<std::string> to_arguments(const SearchFlags& flags) {
   add("--checkpoint-interval", flags.checkpoint_interval_s);
   if (flags.device) add("-D", *flags.device);
   if (flags.device_memory_mb) add("--device-memory", *flags.device_memory_mb);
+  if (flags.small_batches) arguments.emplace_back("--small-batches");
   if (flags.debug) arguments.emplace_back("-z");
   return arguments;
 }

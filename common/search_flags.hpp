@@ -25,6 +25,7 @@ struct SearchFlags {
   std::optional<unsigned> device;  ///< A DeviceInfo::index; empty for the best.
   unsigned threads = 0;            ///< 0 for all cores.
   std::optional<unsigned> device_memory_mb;
+  bool small_batches = false;
   double checkpoint_interval_s = 10;
   bool debug = false;
 };

@@ -3,6 +3,7 @@ pulsegrid_embed(pulsegrid_kernels
   columns.cl
   demodulation.cl
   harmonics.cl
+  inverse_samples.cl
   mean.cl
   median.cl
   middle.cl
@@ -10,6 +11,7 @@ pulsegrid_embed(pulsegrid_kernels
   plain.cl
   pool.cl
   prelude.cl
+  receipt.cl
   rows.cl
   screen.cl
   spectrum.cl

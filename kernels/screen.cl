@@ -3,8 +3,18 @@
 
 #define GROUP_SPANS (GROUP_SIZE * SCREEN_TURNS)
 
+// Whether a cell, which differs from one work-item to the next, is the highest grade of its powers.
+INLINE bool cell_is_right(__global const uchar* cells, __global const float* power, float scale) {
+  const uint cell = (local_index() * 40503u + scattered(HARMONIC_END)) % HARMONIC_END / POOL_STEP;
+  if (cell * POOL_STEP + POOL_WINDOW > HARMONIC_END) return true;
+  float highest = 0;
+#pragma unroll
+  for (int bin = 0; bin < POOL_WINDOW; ++bin) highest = fmax(highest, power_at(power, cell * POOL_STEP + bin));
+  return fabs(fmin(highest * scale, 255.0f) - cells[cell]) < 0.501f;
+}
+
 KERNEL screen(__global const uchar* restrict all_cells, __global const float* restrict all_power,
-              __global HitList* list) {
+              __global HitList* list, __global Receipt* receipts) {
   __local ushort survivors[GROUP_SPANS];
   __local uint survivor_count;
   if (local_index() == 0) survivor_count = 0;
@@ -39,6 +49,9 @@ KERNEL screen(__global const uchar* restrict all_cells, __global const float* re
   barrier(CLK_LOCAL_MEM_FENCE);
 
   __global const float* const power = all_power + slot_index() * (POWER_ROWS * POWER_PITCH);
+  __global Receipt* const receipt = receipts + template_index();
+  if (local_index() == 0) sign_receipt(receipt, power);
+  if (group_index() == 0 && !cell_is_right(cells, power, list->screen.scale)) atomic_inc(&receipt->wrong_cells);
   for (uint task = local_index(); task < survivor_count * SPAN; task += GROUP_SIZE) {
     sum_exactly(power, first_i + survivors[task / SPAN] * SPAN + task % SPAN, list);
   }

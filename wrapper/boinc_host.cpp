@@ -3,6 +3,7 @@
 #include <boinc/boinc_api.h>
 #include <boinc/error_numbers.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -10,26 +11,22 @@
 #include <csignal>
 #include <filesystem>
 
-#include "common/boinc_gpus.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
-#include "wrapper/probe.hpp"
+#include "common/text.hpp"
+#include "wrapper/system_files.hpp"
 
 namespace pulsegrid::wrapper {
 namespace {
 
-constexpr int missing_gpu_delay_s = 600;
+constexpr int postponement_s = 600;
 
-/// A driver that is being replaced or has not started yet may be back later, so the work is kept.
-unsigned assigned_device_or_postpone(const APP_INIT_DATA& task) {
-  const auto list = probe();
-  const auto gpu = find_boinc_gpu(list, task.gpu_type, task.gpu_opencl_dev_index, task.gpu_device_num);
-  if (gpu) return gpu->device.index;
-  const auto reason =
-      fmt::format("OpenCL does not offer the assigned GPU, {} {}", task.gpu_type, task.gpu_device_num);
-  spdlog::error("{}{}{}", reason, list.problem.empty() ? "" : ": ", list.problem);
-  boinc_temporary_exit(missing_gpu_delay_s, reason.c_str(), true);
-  throw Error(ExitCode::no_device, "{}, and the task cannot be postponed", reason);
+/// A client that runs as a service may give us no home to write in, and every task would start cold.
+void ensure_cache(const char* project_folder) {
+  const bool has_cache = !variable("XDG_CACHE_HOME").empty() || ::access(variable("HOME").c_str(), W_OK) == 0;
+  if (!has_cache && *project_folder != '\0') {
+    ::setenv("XDG_CACHE_HOME", std::filesystem::absolute(project_folder).c_str(), 1);
+  }
 }
 
 }  // namespace
@@ -60,12 +57,24 @@ SearchFlags BoincHost::adapt(SearchFlags flags) {
   if (flags.checkpoint.empty()) flags.checkpoint = "pulsegrid_checkpoint";
   flags.checkpoint_interval_s = std::clamp(task.checkpoint_period, flags.checkpoint_interval_s, 1e6);
   flags.threads = static_cast<unsigned>(std::clamp(std::lround(task.ncpus), 1L, 1024L));
+  deadline_unix_s_ = task.computation_deadline;
+  ensure_cache(task.project_dir);
   if (task.gpu_type[0] != '\0') {
-    flags.device = assigned_device_or_postpone(task);
+    gpu_ = {task.gpu_type, task.gpu_opencl_dev_index, task.gpu_device_num};
   } else if (flags.backend == "auto") {
     flags.backend = "cpu";  // Any GPU here belongs to another task.
   }
   return flags;
+}
+
+std::optional<double> BoincHost::time_to_deadline_s() const {
+  if (deadline_unix_s_ <= 0) return std::nullopt;
+  return deadline_unix_s_ - static_cast<double>(std::time(nullptr));
+}
+
+void BoincHost::postpone(const Error& reason) {
+  spdlog::error("{}; postponing the task for {} s", reason.what(), postponement_s);
+  boinc_temporary_exit(postponement_s, printable(reason.what()).c_str(), true);
 }
 
 Request BoincHost::request() {

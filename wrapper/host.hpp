@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include "common/error.hpp"
 #include "common/search_flags.hpp"
 
 namespace pulsegrid::wrapper {
@@ -19,6 +20,13 @@ struct SearchStatus {
   pid_t app_pid = 0;  ///< 0 while no app runs.
 };
 
+/// As init_data.xml names it.
+struct AssignedGpu {
+  std::string type;
+  int opencl_index = 0;
+  int device_num = 0;
+};
+
 /// Whoever started the wrapper: a user or a BOINC client.
 class Host {
  public:
@@ -29,6 +37,12 @@ class Host {
 
   /// The flags that the app should get for the ones that the wrapper got.
   virtual SearchFlags adapt(SearchFlags flags) = 0;
+  [[nodiscard]] virtual std::optional<AssignedGpu> assigned_gpu() const = 0;
+  [[nodiscard]] virtual std::optional<double> time_to_deadline_s() const = 0;
+  /// How long the app gets to save a checkpoint when it is to quit.
+  [[nodiscard]] virtual double time_to_quit_s() const = 0;
+  /// For an error that may pass. A host that can try again later ends the process here.
+  virtual void postpone(const Error& reason) = 0;
   /// What the host wants at this moment.
   virtual Request request() = 0;
   virtual void report(const SearchStatus& status) = 0;

@@ -14,6 +14,10 @@ class StandaloneHost : public Host {
   ~StandaloneHost() override;
 
   SearchFlags adapt(SearchFlags flags) override;
+  [[nodiscard]] std::optional<AssignedGpu> assigned_gpu() const override { return std::nullopt; }
+  [[nodiscard]] std::optional<double> time_to_deadline_s() const override { return std::nullopt; }
+  [[nodiscard]] double time_to_quit_s() const override { return 10; }
+  void postpone(const Error& /*reason*/) override {}
   Request request() override { return Request::run; }
   void report(const SearchStatus& status) override;
   int conclude(Outcome outcome) override;

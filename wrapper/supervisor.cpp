@@ -7,6 +7,8 @@
 #include <array>
 #include <csignal>
 
+#include "wrapper/crash_report.hpp"
+
 namespace pulsegrid::wrapper {
 namespace {
 
@@ -21,32 +23,54 @@ void stop_until_continued(AppRun* app) {
 
 }  // namespace
 
+Supervisor::Supervisor(Host& host, SignalQueue& signals, const Patience& patience)
+    : host_(host),
+      signals_(signals),
+      prober_({.deadline_s = patience.probe_deadline_s,
+               .is_cancelled = [this] { return read_signals(nullptr), must_end(); }}),
+      hang_limit_s_(patience.hang_limit_s) {}
+
 Outcome Supervisor::run(const SearchFlags& flags) {
-  wait_to_start({});
-  while (!must_end()) {
-    const auto ending = run_app(flags);
-    // A search that finishes while being asked to quit has still finished.
-    if (ending.succeeded()) return Outcome::finished;
-    if (must_end()) break;
-    const auto delay = retries_.delay_after(ending);
-    spdlog::warn("pulsegrid-app ended with {}; restarting it from its checkpoint", ending.describe());
-    wait_to_start(delay);
+  try {
+    if (search(flags)) return Outcome::finished;
+  } catch (const Error& error) {
+    // A driver that is being replaced may be back later, and memory be free again, so the work is kept.
+    if (error.code() == ExitCode::no_device || error.code() == ExitCode::out_of_memory) host_.postpone(error);
+    if (error.code() != ExitCode::interrupted) throw;
   }
   return request() == Request::abort ? Outcome::aborted : Outcome::stopped;
 }
 
-ExitStatus Supervisor::run_app(const SearchFlags& flags) {
-  AppRun app(flags);
+bool Supervisor::search(const SearchFlags& flags) {
+  wait_to_start({});
+  if (must_end()) return false;
+  Recovery recovery(host_, prober_, flags);
+  while (!must_end()) {
+    const Attempt attempt = recovery.next_attempt();
+    const RunEnding ending = run_app(attempt, recovery);
+    // A search that finishes while being asked to quit has still finished.
+    if (ending.status.succeeded()) return recovery.note_success(), true;
+    if (must_end()) break;
+    if (ending.trace || ending.was_hung || (ending.status.signal != 0 && ending.status.signal != SIGKILL)) {
+      spdlog::error("{}", crash_report(attempt, ending));
+    }
+    wait_to_start(recovery.note_failure(ending, status_.fraction_done));
+  }
+  return false;
+}
+
+RunEnding Supervisor::run_app(const Attempt& attempt, Recovery& recovery) {
+  AppRun app(attempt, hang_limit_s_, host_.time_to_quit_s());
   const double earlier_cpu_time_s = status_.cpu_time_s;
   while (true) {
     wait_for_event(&app);
     const auto ending = app.process().poll();
     status_.app_pid = ending ? 0 : app.process().pid();
     status_.cpu_time_s = earlier_cpu_time_s + app.process().cpu_time_s();
-    if (const auto progress = app.read_progress()) note_progress(*progress);
+    if (const auto progress = app.read_progress()) note_progress(*progress, recovery);
     if (ending && ending->succeeded()) status_.fraction_done = 1;
     host_.report(status_);
-    if (ending) return *ending;
+    if (ending) return app.ending(*ending);
     app.obey(request());
   }
 }
@@ -62,6 +86,10 @@ void Supervisor::wait_for_event(AppRun* app) {
   std::array<pollfd, 2> watched{{{.fd = signals_.descriptor(), .events = POLLIN},
                                  {.fd = app != nullptr ? app->progress_descriptor() : -1, .events = POLLIN}}};
   ::poll(watched.data(), watched.size(), host_poll_interval_ms);
+  read_signals(app);
+}
+
+void Supervisor::read_signals(AppRun* app) {
   while (const auto signal = signals_.next()) {
     if (signal == SIGTSTP) {
       stop_until_continued(app);
@@ -71,13 +99,13 @@ void Supervisor::wait_for_event(AppRun* app) {
   }
 }
 
-void Supervisor::note_progress(const Progress& progress) {
+void Supervisor::note_progress(const Progress& progress, Recovery& recovery) {
   const auto total = static_cast<double>(std::max<std::uint64_t>(progress.templates_total, 1));
   status_.fraction_done = std::min(static_cast<double>(progress.templates_done) / total, 1.0);
   if (progress.templates_saved <= templates_saved_) return;
   templates_saved_ = progress.templates_saved;
   status_.checkpoint_cpu_time_s = status_.cpu_time_s;
-  retries_.note_progress();
+  recovery.note_progress();
 }
 
 Request Supervisor::request() const {

@@ -1,17 +1,21 @@
 #pragma once
 
-// OpenCL's C++ bindings, calling into a loader that is opened on first use: the app must start on a host
-// that has none.
+// OpenCL's C++ bindings, calling into a loader or a driver that is opened on first use: the app must start on
+// a host that has none.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/cl_icd.h>
 #include <CL/opencl.h>
 
+#include "app/opencl/driver.hpp"
 #include "app/opencl/late_binding.hpp"
 
-#define PULSEGRID_OPENCL(name) PULSEGRID_LATE_BOUND("libOpenCL.so.1", name)
+#define PULSEGRID_OPENCL(name)                                                               \
+  pulsegrid::LateBound<pulsegrid::opencl::in_driver<offsetof(cl_icd_dispatch, name)>, #name, \
+                       decltype(::name)>::call
 #define clBuildProgram PULSEGRID_OPENCL(clBuildProgram)
 #define clCreateBuffer PULSEGRID_OPENCL(clCreateBuffer)
 #define clCreateCommandQueue PULSEGRID_OPENCL(clCreateCommandQueue)

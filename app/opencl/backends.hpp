@@ -18,6 +18,7 @@ struct DeviceChoice {
   /// Use less than the device offers, as a smaller one would.
   std::optional<std::uint64_t> local_memory_bytes;
   std::optional<std::uint64_t> work_group_size;
+  bool small_batches = false;  ///< One template at a time, in shorter launches.
 };
 
 /// Never throws: what went wrong is in the list.

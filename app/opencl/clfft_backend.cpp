@@ -2,6 +2,7 @@
 
 #include "app/cpu/whitening.hpp"
 #include "app/opencl/backends.hpp"
+#include "app/opencl/candidate_audit.hpp"
 #include "app/opencl/rounds.hpp"
 #include "app/transform/factors.hpp"
 #include "embedded/plain_cl.hpp"
@@ -71,8 +72,8 @@ class ClfftBackend final : public Backend {
   void load(const Observation& observation) override {
     reporting_failures([&] {
       if (!lane_ || shape_ != observation.shape) set_up(observation.shape);
-      sample_time_s_ = observation.sample_time_s;
       const auto whitened = whiten_on_host(observation, threads_);
+      std::ranges::copy(whitened.span(), audit_.begin(observation).begin());
       queue_.enqueueWriteBuffer(series_, CL_TRUE, 0, whitened.span().size_bytes(), whitened.data());
     });
   }
@@ -80,12 +81,17 @@ class ClfftBackend final : public Backend {
   void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
               const ProgressCallback& on_progress) override {
     reporting_failures([&] {
-      run_rounds({&*lane_, 1}, {sample_time_s_, shape_.samples}, bank, first, candidates, on_progress);
+      run_rounds({&*lane_, 1}, {audit_.sample_time_s(), audit_.series()}, bank, first, candidates,
+                 audit_.watching(bank, candidates, on_progress));
     });
   }
 
+  void confirm(std::span<const Orbit> bank, const CandidateList& candidates) override {
+    audit_.confirm(bank, candidates);
+  }
+
  private:
-  enum Buffer : std::size_t { series, padded, bins, power, partial_sums, mean, orbits, hits };
+  enum Buffer : std::size_t { series, padded, bins, power, partial_sums, mean, orbits, hits, partial_terms };
 
   void set_up(const Shape& shape) {
     lane_.reset();
@@ -99,7 +105,9 @@ class ClfftBackend final : public Backend {
     const std::size_t sums = groups(divide_up(shape.samples, samples_per_work_item));
     const auto buffers = device_.buffers(std::vector<std::uint64_t>{
         sizeof(float) * shape.samples, sizeof(float) * shape.padded, 2 * sizeof(float) * shape.bins(),
-        sizeof(float) * shape.bins(), sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes});
+        sizeof(float) * shape.bins(), sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes,
+        sizeof(cl_float4) * groups(shape.padded)});
+    const cl::Buffer receipts = make_receipt_list(device_);
     const Source source = Source(group_size)
                               .add_demodulation(shape)
                               .add_harmonics(shape, 1, 0)
@@ -113,24 +121,27 @@ class ClfftBackend final : public Backend {
         {program, "resample", sums, cost, buffers[series], buffers[orbits], buffers[padded],
          buffers[partial_sums]},
         {program, "find_mean", 1, 0, buffers[partial_sums], buffers[orbits], buffers[mean]},
-        {program, "pad", groups(shape.padded), cost, buffers[mean], buffers[orbits], buffers[padded]}};
-    const std::vector<Launch> after{
-        {program, "take_power", groups(shape.harmonic_end + 1), cost, buffers[bins], buffers[power]},
-        {program, "sum_harmonics", groups(shape.harmonic_end), cost, buffers[power], buffers[hits]}};
+        {program, "pad", groups(shape.padded), cost, buffers[mean], buffers[orbits], buffers[padded],
+         buffers[partial_terms], receipts}};
+    const std::vector<Launch> after{{program, "take_power", groups(shape.harmonic_end + 1), cost,
+                                     buffers[bins], buffers[power], buffers[partial_terms], receipts},
+                                    {program, "sum_harmonics", groups(shape.harmonic_end), cost,
+                                     buffers[power], buffers[hits], receipts}};
 
     series_ = buffers[series];
-    lane_ = {queue_, buffers[orbits], buffers[hits], [=, this](TemplateRange one) {
-               for (const Launch& launch : before) device_.enqueue(queue_, launch, one);
-               transform_->enqueue(buffers[padded], buffers[bins]);
-               for (const Launch& launch : after) device_.enqueue(queue_, launch, one);
-             }};
+    lane_ = {
+        queue_, buffers[orbits], buffers[hits], receipts, after.back().groups, [=, this](TemplateRange one) {
+          for (const Launch& launch : before) device_.enqueue(queue_, launch, one);
+          transform_->enqueue(buffers[padded], buffers[bins]);
+          for (const Launch& launch : after) device_.enqueue(queue_, launch, one);
+        }};
   }
 
   Device device_;
   unsigned threads_;
   cl::CommandQueue queue_ = device_.make_queue();
   Shape shape_;
-  double sample_time_s_ = 0;
+  CandidateAudit audit_;
   std::optional<ClfftTransform> transform_;
   cl::Buffer series_;
   std::optional<Lane> lane_;

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <thread>
 
-#include "app/opencl/disk_cache.hpp"
 #include "app/search/parallel.hpp"
 #include "app/transform/factors.hpp"
+#include "common/disk_cache.hpp"
 
 namespace pulsegrid::opencl {
 namespace {
@@ -29,7 +29,11 @@ std::uint64_t megabytes(std::uint64_t bytes) { return divide_up(bytes, 1'000'000
 Device::Device(const DeviceChoice& choice) : Device(find_device(choice.index), choice) {}
 
 Device::Device(const FoundDevice& found, const DeviceChoice& choice)
-    : device_(found.device), info_(found.info), has_memory_limit_(choice.memory_bytes), context_(device_) {
+    : device_(found.device),
+      info_(found.info),
+      has_memory_limit_(choice.memory_bytes),
+      wants_small_batches_(choice.small_batches),
+      context_(device_) {
   const auto lower = [](std::uint64_t& figure, std::optional<std::uint64_t> limit) {
     figure = std::min(figure, limit.value_or(figure));
   };
@@ -57,7 +61,8 @@ std::uint64_t Device::memory_budget() const {
 
 double Device::launch_samples() const {
   // About 25 ms on the slowest integrated GPUs, for their units and clock. Drivers can misreport both.
-  return 300.0 * std::clamp(info_.compute_units, 1U, 256U) * std::clamp(info_.clock_mhz, 500U, 3000U);
+  return (wants_small_batches_ ? 75.0 : 300.0) * std::clamp(info_.compute_units, 1U, 256U) *
+         std::clamp(info_.clock_mhz, 500U, 3000U);
 }
 
 cl::Program Device::compile(const std::string& text) const {

@@ -43,6 +43,8 @@ class Device {
   [[nodiscard]] const cl::Context& context() const { return context_; }
   [[nodiscard]] cl::CommandQueue make_queue() const { return {context_, device_}; }
 
+  [[nodiscard]] bool wants_small_batches() const { return wants_small_batches_; }
+
   /// Names the device and its driver in cache keys.
   [[nodiscard]] std::string identity() const;
 
@@ -71,6 +73,7 @@ class Device {
   cl::Device device_;
   DeviceInfo info_;
   bool has_memory_limit_;
+  bool wants_small_batches_;
   cl::Context context_;
   std::list<std::pair<std::string, cl::Program>> programs_;  ///< By their text, the last used first.
   std::vector<cl::Buffer> buffers_;

@@ -5,34 +5,35 @@
 #include <algorithm>
 
 #include "app/opencl/backends.hpp"
+#include "app/opencl/card_identity.hpp"
+#include "common/device_choice.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::opencl {
 namespace {
 
-constexpr cl_uint nvidia_vendor_id = 0x10DE;
-constexpr cl_uint intel_vendor_id = 0x8086;
-
 std::string tidy(const std::string& text) { return printable(trim(text.c_str())); }
 
 DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
-  return {.is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
-          .name = tidy(device.getInfo<CL_DEVICE_NAME>()),
-          .vendor = tidy(device.getInfo<CL_DEVICE_VENDOR>()),
-          .vendor_id = device.getInfo<CL_DEVICE_VENDOR_ID>(),
-          .platform_name = tidy(platform.getInfo<CL_PLATFORM_NAME>()),
-          .platform_vendor = tidy(platform.getInfo<CL_PLATFORM_VENDOR>()),
-          .platform_version = tidy(platform.getInfo<CL_PLATFORM_VERSION>()),
-          .device_version = tidy(device.getInfo<CL_DEVICE_VERSION>()),
-          .driver_version = tidy(device.getInfo<CL_DRIVER_VERSION>()),
-          .extensions = tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()),
-          .global_memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .max_allocation_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-          .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
-          .max_work_group_size = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                          device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
-          .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-          .clock_mhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>()};
+  DeviceInfo info{.is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
+                  .name = tidy(device.getInfo<CL_DEVICE_NAME>()),
+                  .vendor = tidy(device.getInfo<CL_DEVICE_VENDOR>()),
+                  .vendor_id = device.getInfo<CL_DEVICE_VENDOR_ID>(),
+                  .platform_name = tidy(platform.getInfo<CL_PLATFORM_NAME>()),
+                  .platform_vendor = tidy(platform.getInfo<CL_PLATFORM_VENDOR>()),
+                  .platform_version = tidy(platform.getInfo<CL_PLATFORM_VERSION>()),
+                  .device_version = tidy(device.getInfo<CL_DEVICE_VERSION>()),
+                  .driver_version = tidy(device.getInfo<CL_DRIVER_VERSION>()),
+                  .extensions = tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()),
+                  .global_memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+                  .max_allocation_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+                  .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+                  .max_work_group_size = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                                  device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
+                  .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+                  .clock_mhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>()};
+  identify_card(device, info);
+  return info;
 }
 
 /// Throws ExitCode::no_device, with the reason, rather than return none.
@@ -65,26 +66,26 @@ std::vector<FoundDevice> all_devices() {
   return found;
 }
 
-/// Vendors mean different things by a compute unit.
-double arithmetic_rate(const DeviceInfo& info) {
-  const double lanes = info.vendor_id == nvidia_vendor_id ? 128 : info.vendor_id == intel_vendor_id ? 8 : 64;
-  return lanes * info.compute_units * info.clock_mhz;
-}
-
-}  // namespace
-
-FoundDevice find_device(std::optional<unsigned> index) {
+FoundDevice choose_device(std::optional<unsigned> index) {
   const auto devices = all_devices();
-  if (!index) {
-    return std::ranges::max(devices, {}, [](const FoundDevice& each) {
-      return std::pair(each.info.is_gpu, arithmetic_rate(each.info));
-    });
-  }
+  if (!index) return std::ranges::max(devices, is_slower, &FoundDevice::info);
   if (*index >= devices.size()) {
     throw Error(ExitCode::no_device, "there is no OpenCL device {}: the last is {}, {}", *index,
                 devices.size() - 1, devices.back().info.name);
   }
   return devices[*index];
+}
+
+}  // namespace
+
+FoundDevice find_device(std::optional<unsigned> index) {
+  FoundDevice found = choose_device(index);
+  const char* const wanted = std::getenv(device_variable);
+  if (wanted != nullptr && *wanted != '\0' && wanted != device_key(found.info)) {
+    throw Error(ExitCode::no_device, "the device has changed since its self-test, from {} to {}", wanted,
+                device_key(found.info));
+  }
+  return found;
 }
 
 DeviceList list_devices() {

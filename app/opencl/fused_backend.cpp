@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/opencl/backends.hpp"
+#include "app/opencl/candidate_audit.hpp"
 #include "app/opencl/fused_pipeline.hpp"
 #include "app/opencl/tuning.hpp"
 
@@ -15,9 +16,11 @@ namespace {
 constexpr std::size_t max_lanes = 2;
 
 Batching largest_batching(const FusedLayout& layout, const Device& device) {
+  if (device.wants_small_batches()) return {};
   const auto fits = [&](Batching batching) {
     const auto sizes = layout.buffer_sizes(batching);
-    return std::reduce(sizes.begin(), sizes.end()) <= device.memory_budget() &&
+    return std::reduce(sizes.begin(), sizes.end()) + batching.lanes * receipt_list_bytes <=
+               device.memory_budget() &&
            std::ranges::max(sizes) <= device.info().max_allocation_bytes;
   };
   Batching batching{.lanes = fits({max_lanes, 1}) ? max_lanes : 1, .batch = 1};
@@ -38,8 +41,7 @@ class FusedBackend final : public Backend {
   void load(const Observation& observation) override {
     reporting_failures([&] {
       if (!pipeline_ || shape_ != observation.shape) set_up(observation.shape);
-      sample_time_s_ = observation.sample_time_s;
-      pipeline_->whiten(observation);
+      pipeline_->whiten(observation, audit_.begin(observation));
     });
   }
 
@@ -47,10 +49,18 @@ class FusedBackend final : public Backend {
               const ProgressCallback& on_progress) override {
     const auto run = [&](Batching setting, TemplateRange range, CandidateList& found,
                          const ProgressCallback& report) {
-      run_rounds(pipeline_->lanes().first(setting.lanes), {sample_time_s_, shape_.samples, setting.batch},
+      run_rounds(pipeline_->lanes().first(setting.lanes),
+                 {audit_.sample_time_s(), audit_.series(), setting.batch},
                  bank.first(range.first + range.count), range.first, found, report);
     };
-    reporting_failures([&] { tuner_->search(run, {first, bank.size() - first}, candidates, on_progress); });
+    reporting_failures([&] {
+      tuner_->search(run, {first, bank.size() - first}, candidates,
+                     audit_.watching(bank, candidates, on_progress));
+    });
+  }
+
+  void confirm(std::span<const Orbit> bank, const CandidateList& candidates) override {
+    audit_.confirm(bank, candidates);
   }
 
  private:
@@ -68,7 +78,7 @@ class FusedBackend final : public Backend {
   Device device_;
   std::vector<cl::CommandQueue> queues_;
   Shape shape_;
-  double sample_time_s_ = 0;
+  CandidateAudit audit_;
   std::optional<FusedPipeline> pipeline_;
   std::optional<Tuner> tuner_;
 };

@@ -4,7 +4,9 @@
 
 #include "app/opencl/device.hpp"
 #include "app/opencl/fused_layout.hpp"
+#include "app/opencl/fused_sources.hpp"
 #include "app/opencl/rounds.hpp"
+#include "app/opencl/whitening_audit.hpp"
 
 namespace pulsegrid::opencl {
 
@@ -17,13 +19,20 @@ class FusedPipeline {
 
   [[nodiscard]] std::span<const Lane> lanes() const { return lanes_; }
 
-  /// Leaves the whitened series where the lanes read it.
-  void whiten(const Observation& observation) const;
+  /// Leaves the whitened series where the lanes read it, and in `copy`.
+  void whiten(const Observation& observation, std::span<float> copy) const;
 
  private:
   [[nodiscard]] Lane make_lane(const cl::CommandQueue& queue, std::span<const cl::Buffer> buffers) const;
   /// The spectrum of `padded` real values replaces them; `spare` is overwritten.
   void transform(const cl::Buffer& padded, const cl::Buffer& spare) const;
+  /// The two halves of whitening, which meet at the spectrum.
+  void flatten(const Observation& observation, WhiteningAudit& audit) const;
+  void restore_series(const Observation& observation, const WhiteningAudit& audit,
+                      std::span<float> copy) const;
+  /// Runs a kernel of whitening on `items` work-items, each as costly as `cost` samples of a pass.
+  void run_step(FusedProgram program, const char* name, std::size_t items, double cost,
+                const auto&... args) const;
 
   const Device& device_;
   FusedLayout layout_;

@@ -5,11 +5,13 @@
 #include "app/transform/butterfly_writer.hpp"
 #include "app/transform/factors.hpp"
 #include "embedded/columns_cl.hpp"
+#include "embedded/inverse_samples_cl.hpp"
 #include "embedded/mean_cl.hpp"
 #include "embedded/median_cl.hpp"
 #include "embedded/middle_cl.hpp"
 #include "embedded/pass_cl.hpp"
 #include "embedded/pool_cl.hpp"
+#include "embedded/receipt_cl.hpp"
 #include "embedded/rows_cl.hpp"
 #include "embedded/screen_cl.hpp"
 #include "embedded/spectrum_cl.hpp"
@@ -113,10 +115,15 @@ Source whitening_source(int group_size, const Shape& shape, std::string_view fil
 std::vector<Source> fused_sources(const FusedLayout& layout) {
   constexpr int median_group_size = 128;
   std::vector<Source> sources{
-      spectrum_source(layout.group_size, layout.plan).add_demodulation(layout.shape).add(embedded::mean_cl),
+      spectrum_source(layout.group_size, layout.plan)
+          .add_demodulation(layout.shape)
+          .add_harmonics(layout.shape, layout.power_rows, layout.power_pitch)
+          .add(embedded::mean_cl),
       screen_source(layout),
       whitening_source(std::min(median_group_size, layout.group_size), layout.shape, embedded::median_cl),
-      whitening_source(layout.group_size, layout.shape, embedded::whiten_cl)};
+      whitening_source(layout.group_size, layout.shape, embedded::whiten_cl)
+          .add(embedded::receipt_cl)
+          .add(embedded::inverse_samples_cl)};
   for (const bool searching : {true, false}) {
     int earlier = 1;
     for (const PassPlan& pass : layout.plan.passes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "app/search/screen.hpp"
@@ -13,8 +14,15 @@ inline constexpr std::uint32_t hit_capacity = 1 << 15;
 /// The start of a HitList of kernels/harmonics.cl; the hits follow.
 struct HitListHead {
   Screen screen;
+  std::uint32_t round = 0;  ///< Tells this round's list from what an earlier one left.
   std::uint32_t count = 0;
+  std::uint32_t checksum = 0;
 };
+
+/// What a hit adds to its list's checksum.
+inline std::uint32_t checksum_of(const Hit& hit) {
+  return std::bit_cast<std::uint32_t>(hit.sum) + 8191 * hit.bin + 31 * hit.orbit + hit.level;
+}
 
 inline constexpr std::size_t hit_list_bytes = sizeof(HitListHead) + hit_capacity * sizeof(Hit);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 
 namespace pulsegrid {
@@ -8,20 +9,28 @@ namespace pulsegrid {
 /// Opens the library if need be. If it or the function is missing, that is ExitCode::no_device.
 void* find_function(const char* library, const char* name);
 
+/// For crash reports.
+inline std::atomic<const char*> last_late_bound_call = "";
+
 template <std::size_t size>
 struct Literal {
   constexpr Literal(const char (&literal)[size]) { std::copy_n(literal, size, text); }
   char text[size];
 };
 
-template <Literal library, Literal name, typename Function>
+template <Literal library>
+void* in_library(const char* name) {
+  return find_function(library.text, name);
+}
+
+template <void* (*find)(const char*), Literal name, typename Function>
 struct LateBound;
 
-template <Literal library, Literal name, typename Result, typename... Args>
-struct LateBound<library, name, Result(Args...)> {
+template <void* (*find)(const char*), Literal name, typename Result, typename... Args>
+struct LateBound<find, name, Result(Args...)> {
   static Result call(Args... args) {
-    static const auto function =
-        reinterpret_cast<Result (*)(Args...)>(find_function(library.text, name.text));
+    last_late_bound_call.store(name.text, std::memory_order_relaxed);
+    static const auto function = reinterpret_cast<Result (*)(Args...)>(find(name.text));
     return function(args...);
   }
 };
@@ -29,4 +38,5 @@ struct LateBound<library, name, Result(Args...)> {
 }  // namespace pulsegrid
 
 /// Stands for a declared C function of a library that the program does not link.
-#define PULSEGRID_LATE_BOUND(library, name) pulsegrid::LateBound<library, #name, decltype(::name)>::call
+#define PULSEGRID_LATE_BOUND(library, name) \
+  pulsegrid::LateBound<pulsegrid::in_library<library>, #name, decltype(::name)>::call

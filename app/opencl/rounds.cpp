@@ -1,6 +1,8 @@
 #include "app/opencl/rounds.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <optional>
 
 namespace pulsegrid::opencl {
@@ -14,9 +16,23 @@ constexpr std::size_t max_round_batches = 64;
 
 struct Round {
   TemplateRange templates;
+  std::vector<Demodulation> orbits;
+  HitListHead head;
   cl::Event end;
   Stopwatch age;
 };
+
+std::uint32_t next_round_number() {
+  static std::atomic<std::uint32_t> rounds = 0;
+  return ++rounds;
+}
+
+bool echoes(const HitListHead& received, const HitListHead& sent) {
+  const auto bytes = [](const Screen& screen) {
+    return std::bit_cast<std::array<char, sizeof screen>>(screen);
+  };
+  return received.round == sent.round && bytes(received.screen) == bytes(sent.screen);
+}
 
 class RoundRunner {
  public:
@@ -31,30 +47,28 @@ class RoundRunner {
     const auto templates = ledger_.take(round_templates_);
     if (!templates) return std::nullopt;
     const Stopwatch age;
-    orbits_.clear();
+    std::vector<Demodulation> orbits;
+    orbits.reserve(templates->count);
+    const auto samples = static_cast<std::uint32_t>(settings_.series.size());
     for (const Orbit& orbit : bank_.subspan(templates->first, templates->count)) {
-      orbits_.push_back(make_demodulation(orbit, settings_.sample_time_s, settings_.samples));
+      orbits.push_back(make_demodulation(orbit, settings_.sample_time_s, samples));
     }
-    const HitListHead head{make_screen(candidates_.floors())};
-    lane.queue.enqueueWriteBuffer(lane.orbits, CL_TRUE, 0, orbits_.size() * sizeof(Demodulation),
-                                  orbits_.data());
+    const HitListHead head{make_screen(candidates_.floors()), next_round_number()};
+    lane.queue.enqueueWriteBuffer(lane.orbits, CL_TRUE, 0, orbits.size() * sizeof(Demodulation),
+                                  orbits.data());
     lane.queue.enqueueWriteBuffer(lane.hits, CL_TRUE, 0, sizeof head, &head);
     for (std::size_t first = 0; first < templates->count; first += settings_.batch) {
       lane.enqueue({first, std::min(settings_.batch, templates->count - first)});
       if (first == 0) lane.queue.flush();
     }
-    return Round{*templates, submit(lane.queue), age};
+    return Round{*templates, std::move(orbits), head, submit(lane.queue), age};
   }
 
   void collect(const Lane& lane, const Round& round) {
-    HitListHead head;
-    lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, 0, sizeof head, &head);
-    hits_.resize(std::min(head.count, hit_capacity));
-    if (!hits_.empty())
-      lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, sizeof head, hits_.size() * sizeof(Hit), hits_.data());
+    check_receipts(lane, round);
+    const HitListHead head = read_hits(lane, round);
     for (Hit hit : hits_) {
-      if (hit.orbit >= round.templates.count)
-        throw Error(ExitCode::device_failed, "the device named a template that it was not given");
+      if (hit.orbit >= round.templates.count) throw wrong_answer("it named a template that it was not given");
       hit.orbit += static_cast<std::uint32_t>(round.templates.first);
       candidates_.add(hit);
     }
@@ -69,6 +83,28 @@ class RoundRunner {
   }
 
  private:
+  void check_receipts(const Lane& lane, const Round& round) {
+    receipts_.assign(round.templates.count, {});
+    lane.queue.enqueueReadBuffer(lane.receipts, CL_TRUE, 0, receipts_.size() * sizeof(Receipt),
+                                 receipts_.data());
+    for (std::size_t i = 0; i < receipts_.size(); ++i) {
+      check_receipt(receipts_[i], round.orbits[i], settings_.series, lane.last_kernel_groups);
+    }
+  }
+
+  HitListHead read_hits(const Lane& lane, const Round& round) {
+    HitListHead head;
+    lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, 0, sizeof head, &head);
+    if (!echoes(head, round.head)) throw wrong_answer("its list of hits was overwritten");
+    hits_.resize(std::min(head.count, hit_capacity));
+    if (!hits_.empty())
+      lane.queue.enqueueReadBuffer(lane.hits, CL_TRUE, sizeof head, hits_.size() * sizeof(Hit), hits_.data());
+    std::uint32_t checksum = 0;
+    for (const Hit& hit : hits_) checksum += checksum_of(hit);
+    if (checksum != head.checksum) throw wrong_answer("its hits do not match their checksum");
+    return head;
+  }
+
   /// Rounds start small, while the floors are low, and grow to their time.
   void resize_rounds(const Round& last) {
     const double growth = std::min(4.0, round_time_s / last.age.elapsed_s());
@@ -84,11 +120,15 @@ class RoundRunner {
   WorkLedger ledger_;
   CandidateList& candidates_;
   std::size_t round_templates_ = settings_.batch;
-  std::vector<Demodulation> orbits_;
+  std::vector<Receipt> receipts_;
   std::vector<Hit> hits_;
 };
 
 }  // namespace
+
+cl::Buffer make_receipt_list(const Device& device) {
+  return {device.context(), CL_MEM_READ_WRITE, receipt_list_bytes};
+}
 
 void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std::span<const Orbit> bank,
                 std::size_t first, CandidateList& candidates, const ProgressCallback& on_progress) {

@@ -5,6 +5,7 @@
 #include "embedded/demodulation_cl.hpp"
 #include "embedded/harmonics_cl.hpp"
 #include "embedded/prelude_cl.hpp"
+#include "embedded/receipt_cl.hpp"
 
 namespace pulsegrid::opencl {
 
@@ -40,6 +41,7 @@ Source& Source::add_harmonics(const Shape& shape, int rows, int pitch) {
       .define("POWER_ROWS", rows)
       .define("POWER_PITCH", pitch)
       .define("HIT_CAPACITY", hit_capacity)
+      .add(embedded::receipt_cl)
       .add(embedded::harmonics_cl);
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "app/opencl/disk_cache.hpp"
+#include "common/disk_cache.hpp"
 #include "common/stopwatch.hpp"
 
 namespace pulsegrid::opencl {

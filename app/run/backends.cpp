@@ -35,6 +35,10 @@ class WithCpuStandIn final : public Backend {
     current_->search(bank, first, candidates, on_progress);
   }
 
+  void confirm(std::span<const Orbit> bank, const CandidateList& candidates) override {
+    current_->confirm(bank, candidates);
+  }
+
  private:
   std::unique_ptr<Backend> preferred_;
   std::unique_ptr<Backend> cpu_;
@@ -56,7 +60,7 @@ std::unique_ptr<Backend> make_backend(const SearchFlags& flags) {
   if (flags.backend == "cpu" || (flags.backend == "auto" && flags.device.value_or(0) == 0 && !has_gpu())) {
     return make_cpu_backend(threads);
   }
-  opencl::DeviceChoice choice{.index = flags.device};
+  opencl::DeviceChoice choice{.index = flags.device, .small_batches = flags.small_batches};
   if (flags.device_memory_mb) choice.memory_bytes = *flags.device_memory_mb * std::uint64_t{1'000'000};
   auto backend = flags.backend == "clfft" ? opencl::make_clfft_backend(choice, threads)
                                           : opencl::make_fused_backend(choice);

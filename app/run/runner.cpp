@@ -83,6 +83,7 @@ class Runner {
       stop_if_requested();
       blaming(input, [&] { backend_->load(observation); });
       search_templates(series, first, candidates);
+      backend_->confirm(work_.bank(), candidates);
     } else {
       spdlog::warn("{}: nothing to search, as whitening blanks all below {:.6g} Hz; raise -f or lower -B",
                    input, observation.shape.half_window() / observation.duration_s());
@@ -119,6 +120,7 @@ class Runner {
       const bool save = checkpoints_ && done > saved &&
                         (stopping || since_save.elapsed_s() >= flags_.checkpoint_interval_s);
       if (save) {
+        backend_->confirm(work_.bank(), candidates);
         checkpoints_->save({series.fingerprint, done, candidates.hits()});
         saved = done;
         since_save = {};

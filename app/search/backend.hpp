@@ -34,6 +34,10 @@ class Backend {
   /// Adds the hits of the templates from `first` on.
   virtual void search(std::span<const Orbit> bank, std::size_t first, CandidateList& candidates,
                       const ProgressCallback& on_progress) = 0;
+
+  /// Called before candidates are saved or written. A backend on hardware that can be silently wrong checks a
+  /// sample of them here, and throws ExitCode::device_failed if one is.
+  virtual void confirm(std::span<const Orbit> /*bank*/, const CandidateList& /*candidates*/) {}
 };
 
 }  // namespace pulsegrid

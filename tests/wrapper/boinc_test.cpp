@@ -59,7 +59,7 @@ TEST_F(UnderBoinc, UsesTheAssignedGpu) {
       "gpu_opencl_dev_index>");
   set_app("exit 0", mixed_gpus());
   EXPECT_TRUE(finish(command()).status.succeeded());
-  EXPECT_THAT(calls().at(0), HasSubstr("--backend auto"));
+  EXPECT_THAT(calls().at(0), HasSubstr("--backend opencl"));
   EXPECT_THAT(calls().at(0), HasSubstr("-D 2"));
 }
 
@@ -78,7 +78,7 @@ TEST_F(UnderBoinc, PostponesATaskWhoseGpuIsMissing) {
   set_app("exit 0", mixed_gpus());
   EXPECT_TRUE(finish(command()).status.succeeded());
   EXPECT_THAT(work_.read("boinc_temporary_exit"),
-              HasSubstr("600\nOpenCL does not offer the assigned GPU, ATI 0\n"));
+              HasSubstr("600\nOpenCL does not offer the assigned GPU, ATI 0"));
   EXPECT_FALSE(has_finish_file());
   EXPECT_TRUE(calls().empty());
 }
@@ -105,7 +105,7 @@ TEST_F(UnderBoinc, SuspendsAndResumesTheApp) {
 }
 
 TEST_F(UnderBoinc, QuitCheckpointsEvenASuspendedApp) {
-  set_app(R"(trap 'touch "$notes/checkpointed"; exit 8' TERM; echo $$ > "$notes/pid"; while :; do :; done)");
+  set_app(R"(trap ': > "$notes/checkpointed"; exit 8' TERM; echo $$ > "$notes/pid"; while :; do :; done)");
   Process wrapper(command());
   const pid_t app = await_pid(bin_ / "pid");
   send("<suspend/>");
@@ -117,7 +117,7 @@ TEST_F(UnderBoinc, QuitCheckpointsEvenASuspendedApp) {
 }
 
 TEST_F(UnderBoinc, ASearchThatFinishesWhileQuittingHasFinished) {
-  set_app(R"(trap 'exit 0' TERM; echo $$ > "$notes/pid"; while :; do sleep 0.02; done)");
+  set_app(R"(trap 'exit 0' TERM; echo $$ > "$notes/pid"; while :; do :; done)");
   Process wrapper(command());
   await_pid(bin_ / "pid");
   send("<quit/>");
@@ -133,6 +133,67 @@ TEST_F(UnderBoinc, AbortKillsTheApp) {
   EXPECT_EQ(wrapper.wait().code, 194);
   EXPECT_EQ(process_state(app), 'Z');
   EXPECT_FALSE(has_finish_file());
+}
+
+TEST_F(UnderBoinc, QuitEndsAnAppThatIgnoresIt) {
+  set_app(R"(trap '' TERM; echo $$ > "$notes/pid"; exec sleep 600)");
+  Process wrapper(command());
+  const pid_t app = await_pid(bin_ / "pid");
+  send("<quit/>");
+  EXPECT_TRUE(wrapper.wait().succeeded());
+  EXPECT_EQ(process_state(app), 'Z');
+  EXPECT_FALSE(has_finish_file());
+}
+
+TEST_F(UnderBoinc, QuitsWhenTheClientDies) {
+  std::optional<Process> client(Command{.arguments = {"/bin/sleep", "600"}});
+  set_init_data(fmt::format("<client_pid>{}</client_pid>", client->pid()));
+  set_app(endless);
+  Process wrapper(command());
+  const pid_t app = await_pid(bin_ / "pid");
+  client.reset();
+  EXPECT_TRUE(wrapper.wait().succeeded());
+  EXPECT_EQ(process_state(app), 'Z');
+  EXPECT_FALSE(has_finish_file());
+}
+
+TEST_F(UnderBoinc, ASuspensionIsNoHang) {
+  set_init_data("<gpu_type>NVIDIA</gpu_type>\n<gpu_device_num>0</gpu_device_num>");
+  set_app(R"(progress 1 0; progress 2 0; echo $$ > "$notes/pid"; kill -STOP $$)", one_gpu());
+  Process wrapper(command({"-i", "in", "-t", "bank", "-o", "out", "--hang-limit", "2"}));
+  const pid_t app = await_pid(bin_ / "pid");
+  ASSERT_TRUE(eventually([&] { return process_state(app) == 'T'; }));
+  send("<suspend/>");
+  std::this_thread::sleep_for(std::chrono::seconds(3));
+  send("<resume/>");
+  EXPECT_TRUE(wrapper.wait().succeeded());
+  EXPECT_EQ(calls().size(), 1U);
+}
+
+TEST_F(UnderBoinc, TooLittleMemoryPostponesTheTaskAndStatesTheAmount) {
+  set_init_data("<gpu_type>NVIDIA</gpu_type>\n<gpu_device_num>0</gpu_device_num>");
+  bin_.write("needs.json", R"({"device_memory_bytes":150000000,"host_memory_bytes":70000000})");
+  set_app("exit 7", one_gpu());
+  EXPECT_TRUE(finish(command()).status.succeeded());
+  EXPECT_THAT(
+      work_.read("boinc_temporary_exit"),
+      HasSubstr("600\ntoo little memory: the search needs 150 MB free on Card and 70 MB on the host\n"));
+  EXPECT_THAT(calls().back(), HasSubstr("--small-batches"));
+  EXPECT_FALSE(has_finish_file());
+}
+
+TEST_F(UnderBoinc, FallsBackOnTheCpuOnlyIfItCanMeetTheDeadline) {
+  set_init_data(
+      fmt::format("<gpu_type>NVIDIA</gpu_type>\n<gpu_device_num>0</gpu_device_num>\n"
+                  "<computation_deadline>{}</computation_deadline>",
+                  std::time(nullptr) + 86'400));
+  set_app(R"(case "$*" in *"--backend cpu"*) exit 0;; esac; exit 6)", one_gpu());
+  bin_.write("needs.json", R"({"operations":1e18})");
+  EXPECT_EQ(finish(command()).status.code, 6);
+  EXPECT_THAT(work_.read("stderr.txt"), HasSubstr("Card keeps failing, and the CPU would need about"));
+  bin_.write("needs.json", R"({"operations":1e12})");
+  EXPECT_TRUE(finish(command()).status.succeeded());
+  EXPECT_TRUE(has_finish_file());
 }
 
 TEST_F(UnderBoinc, BadInputFailsTheTask) {

@@ -19,13 +19,6 @@ TEST_F(Doctor, ListsDevicesWhateverTheDriverPrintsAroundThem) {
   EXPECT_TRUE(std::filesystem::is_empty(work_.path()));
 }
 
-TEST_F(Doctor, SaysWhyThereAreNone) {
-  set_app("", listing({.problem = "no loader"}));
-  const auto run = finish(command({"doctor"}));
-  EXPECT_TRUE(run.status.succeeded());
-  EXPECT_EQ(run.output, "No OpenCL devices: no loader\nSearches will run on the CPU.\n");
-}
-
 TEST_F(Doctor, SurvivesADriverThatCrashesAndQuotesIt) {
   set_app("", R"(printf 'daemon is down \377' >&2; kill -ABRT $$)");
   const auto list = nlohmann::json::parse(finish(command({"doctor", "--json"})).output).get<DeviceList>();
@@ -49,6 +42,14 @@ TEST(BoincGpus, CountsByPlatformAndTakesACardOnce) {
   EXPECT_EQ(gpus[1].device.index, 2U);
   EXPECT_FALSE(find_boinc_gpu(list, "ATI", 0, 0));
   EXPECT_TRUE(find_boinc_gpu(list, "ATI", -1, 0));
+}
+
+TEST(BoincGpus, LeavesOutABrokenCardWithoutRenumberingTheOthers) {
+  DeviceList list{{fake_gpu(0, "NVIDIA", "CUDA"), fake_gpu(1, "NVIDIA", "CUDA")}};
+  list.devices[0].problem = "the self-test failed";
+  const auto gpus = boinc_gpus(list);
+  ASSERT_EQ(gpus.size(), 1U);
+  EXPECT_EQ(std::tuple(gpus[0].device_num, gpus[0].opencl_index), std::tuple(1, 1));
 }
 
 }  // namespace

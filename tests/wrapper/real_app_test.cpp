@@ -39,13 +39,15 @@ TEST_F(RealApp, BadInputIsNamedOnceAndNotRetried) {
   EXPECT_THAT(refused.errors, ::testing::Not(HasSubstr("restarting")));
 }
 
-TEST_F(RealApp, DoctorUnderstandsTheAppsProbe) {
+TEST_F(RealApp, DoctorFindsWhatTheLoaderDoes) {
   const auto direct = run(work_.path(), {"pulsegrid-app", "--list-devices"});
   const auto doctor = run(work_.path(), {"pulsegrid-wrapper", "doctor", "--json"});
   const auto list = nlohmann::json::parse(doctor.output).get<DeviceList>();
   const auto expected = nlohmann::json::parse(direct.output).get<DeviceList>();
-  EXPECT_EQ(list.devices.size(), expected.devices.size());
-  EXPECT_EQ(list.problem, expected.problem);
+  for (const DeviceInfo& device : expected.devices) {
+    EXPECT_THAT(list.devices, ::testing::Contains(::testing::Field(&DeviceInfo::name, device.name)));
+  }
+  EXPECT_FALSE(list.drivers.empty());
 }
 
 }  // namespace

@@ -5,18 +5,22 @@
 namespace pulsegrid::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Each;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 using Standalone = WrapperFixture;
 
 TEST_F(Standalone, KeepsTheAppsStreamsAndLeavesNoLitter) {
-  set_app(R"(while [ "$1" != -c ]; do shift; done; echo saved > "$2"; echo hello >&2; echo result > out)");
+  set_app(R"(while [ "$1" != -c ]; do shift; done; echo saved > "$2"; echo hello >&2; echo result > out)",
+          one_gpu());
   const auto run = finish(command());
   EXPECT_TRUE(run.status.succeeded()) << run.errors;
   EXPECT_EQ(run.errors, "hello\n");
   ASSERT_EQ(calls().size(), 1U);
   EXPECT_THAT(calls()[0], HasSubstr("-i in -o out -t bank -c " + temporary_.path().string()));
-  EXPECT_THAT(calls()[0], HasSubstr("--backend auto --threads 0"));
+  EXPECT_THAT(calls()[0], HasSubstr("--backend opencl --threads 0"));
   std::filesystem::remove(work_ / "out");
   EXPECT_TRUE(std::filesystem::is_empty(work_.path()));
   EXPECT_TRUE(std::filesystem::is_empty(temporary_.path()));
@@ -64,6 +68,44 @@ TEST_F(Standalone, GivesUpWhenRestartsSaveNothingNew) {
   EXPECT_EQ(run.status.code, 6);
   EXPECT_THAT(run.errors, HasSubstr("giving up after 5 restarts"));
   EXPECT_EQ(calls().size(), 6U);
+}
+
+TEST_F(Standalone, ClimbsTheLadderOnAGpu) {
+  set_app("exit 6", one_gpu());
+  EXPECT_EQ(finish(command()).status.code, 6);
+  const auto plainly = AllOf(HasSubstr("--backend opencl"), Not(HasSubstr("--small-batches")));
+  EXPECT_THAT(calls(),
+              ElementsAre(plainly, plainly, HasSubstr("--small-batches"), HasSubstr("--backend clfft"),
+                          HasSubstr("--backend cpu"), HasSubstr("--backend cpu")));
+}
+
+TEST_F(Standalone, RemembersTheRungThatWorked) {
+  set_app("[ $run -gt 3 ] || exit 6", one_gpu());
+  for (int task = 0; task < 2; ++task) EXPECT_TRUE(finish(command()).status.succeeded());
+  ASSERT_EQ(calls().size(), 5U);
+  EXPECT_THAT(calls()[4], HasSubstr("--backend clfft"));
+}
+
+TEST_F(Standalone, BeingKilledIsNotHeldAgainstTheGpu) {
+  set_app("[ $run -gt 2 ] || kill -KILL $$", one_gpu());
+  for (int task = 0; task < 2; ++task) EXPECT_TRUE(finish(command()).status.succeeded());
+  EXPECT_THAT(calls().at(3), AllOf(HasSubstr("--backend opencl"), Not(HasSubstr("--small-batches"))));
+}
+
+TEST_F(Standalone, KillsAHungAppThatIgnoresSignals) {
+  set_app(R"(trap '' 34; progress 1 0; progress 2 0; [ $run = 1 ] && exec sleep 600; exit 0)", one_gpu());
+  const auto run = finish(command({"-i", "in", "-t", "bank", "-o", "out", "--hang-limit", "0.5"}));
+  EXPECT_TRUE(run.status.succeeded());
+  EXPECT_THAT(run.errors, HasSubstr("made no progress for"));
+}
+
+TEST_F(Standalone, InterruptEndsAProbe) {
+  set_app("exit 0", R"(echo $$ > "$notes/pid"; exec sleep 600)");
+  Process wrapper(command({"-i", "in", "-t", "bank", "-o", "out", "--probe-deadline", "1000"}));
+  const pid_t probe = await_pid(bin_ / "pid");
+  wrapper.send_signal(SIGTERM);
+  EXPECT_EQ(wrapper.wait().code, 8);
+  EXPECT_EQ(process_state(probe), 'Z');
 }
 
 TEST_F(Standalone, SavedProgressResetsTheCount) {

@@ -12,7 +12,7 @@ namespace pulsegrid::test {
 class WrapperFixture : public ::testing::Test {
  protected:
   /// A script that runs until SIGTERM, which it answers as the app does.
-  static constexpr const char* endless = R"(trap 'touch "$notes/checkpointed"; exit 8' TERM
+  static constexpr const char* endless = R"(trap ': > "$notes/checkpointed"; exit 8' TERM
                                             echo $$ > "$notes/pid"
                                             while :; do sleep 0.02; done)";
 
@@ -21,6 +21,8 @@ class WrapperFixture : public ::testing::Test {
     write_script(bin_, "pulsegrid-app",
                  fmt::format(R"(notes=$(dirname "$0")
       if [ "$1" = --list-devices ]; then {}; exit; fi
+      if [ "$1" = --self-test ]; then exit; fi
+      if [ "$1" = --describe ]; then exec cat "$notes/needs.json"; fi
       echo "$@" >> "$notes/calls"
       run=$(wc -l < "$notes/calls")
       progress() {{
@@ -35,10 +37,17 @@ class WrapperFixture : public ::testing::Test {
     return "cat " + bin_.write("devices.json", nlohmann::json(list).dump());
   }
 
+  std::string one_gpu() { return listing({{fake_gpu(0, "NVIDIA Corporation", "CUDA")}}); }
+
   [[nodiscard]] Command command(std::vector<std::string> arguments = {"-i", "in", "-t", "bank", "-o",
                                                                       "out"}) const {
     arguments.insert(arguments.begin(), wrapper_);
-    return {.arguments = arguments, .folder = work_.path(), .environment = {{"TMPDIR", temporary_.path()}}};
+    return {.arguments = arguments,
+            .folder = work_.path(),
+            .environment = {{"TMPDIR", temporary_.path()},
+                            {"OCL_ICD_VENDORS", "libscripted.so"},
+                            {"OCL_ICD_FILENAMES", ""},
+                            {"XDG_CACHE_HOME", bin_ / "cache"}}};
   }
 
   static CapturedRun finish(const Command& command) {

@@ -1,4 +1,4 @@
-#include "app/opencl/disk_cache.hpp"
+#include "common/disk_cache.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -10,7 +10,7 @@
 #include "common/files.hpp"
 #include "common/hash.hpp"
 
-namespace pulsegrid::opencl {
+namespace pulsegrid {
 namespace {
 
 namespace fs = std::filesystem;
@@ -60,4 +60,4 @@ void write_cached(std::string_view key, std::string_view value) {
   }
 }
 
-}  // namespace pulsegrid::opencl
+}  // namespace pulsegrid
