@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t max_files = 256;
 constexpr std::uint64_t max_input_bytes = std::uint64_t{2} << 30;
+constexpr double max_operations = 1e24;
 constexpr std::size_t max_token_bytes = 4096;
 
 template <typename... Args>
@@ -91,10 +92,12 @@ Task vetted_task(const protocol::Task& offer, const protocol::SchedulerReply& re
           unit.app_name, protocol::app_name);
   require(unit.inputs.size() + offer.outputs.size() <= max_files, "it has more than {} files", max_files);
 
-  Task task{.name = safe_name(offer.name),
-            .work_unit_name = unit.name,
-            .gpu_type = gpu_type_for(offer.plan_class),
-            .deadline_unix_s = offer.deadline_unix_s};
+  Task task{
+      .name = safe_name(offer.name),
+      .work_unit_name = unit.name,
+      .gpu_type = gpu_type_for(offer.plan_class),
+      .deadline_unix_s = offer.deadline_unix_s,
+      .operations = unit.estimated_operations > 0 ? std::min(unit.estimated_operations, max_operations) : 0};
   for (const auto& file : unit.inputs)
     task.inputs.push_back(vetted_input(file, described(reply.files, file.file_name)));
   for (const auto& file : offer.outputs)

@@ -1,7 +1,12 @@
 #include "client/attach.hpp"
 
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
 #include "client/account_key.hpp"
-#include "client/store.hpp"
+#include "client/commands.hpp"
 #include "client/web_address.hpp"
 #include "common/error.hpp"
 #include "common/protocol/account.hpp"
@@ -14,14 +19,7 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 100;
 constexpr std::size_t max_message_bytes = 500;
-
-std::string master_url(const std::string& url) {
-  if (!is_web_address(url) || url.find_first_of("?#") != std::string::npos) {
-    throw Error(ExitCode::usage,
-                "a project's address is http://HOST/PATH or https://HOST/PATH, with no password or query");
-  }
-  return url.ends_with('/') ? url : url + '/';
-}
+constexpr std::size_t max_secret_bytes = 4096;
 
 /// Errors name the page alone, as a query may hold a secret.
 std::string get_page(const Fetch& fetch, const std::string& page, const std::string& query = {}) {
@@ -52,49 +50,71 @@ std::string find_name(const Fetch& fetch, const std::string& url) {
   }
 }
 
-/// The password is random and then forgotten: the key is the way into the account.
-std::string create_account(const Fetch& fetch, const std::string& url, const AttachOptions& options) {
-  const auto email = options.email.empty() ? random_hex(8) + "@pulsegrid.invalid" : options.email;
-  const auto query = protocol::format_account_query(
-      {email, protocol::hash_password(random_hex(16), email), options.user_name});
-  const auto page = url + std::string(protocol::create_account_page);
-  const auto reply = protocol::parse_account_reply(get_page(fetch, page, query));
-  if (reply.error == 0) return parse_key(reply.authenticator, page);
-  throw Error(ExitCode::failure,
-              "{}: cannot create an account: {} (error {}); to use an existing one, give --key-file", url,
-              printable(reply.message.substr(0, max_message_bytes)), reply.error);
+/// The first line of a file or, for "-", of standard input, which a terminal does not echo.
+std::string read_secret(const std::string& file, const char* prompt) {
+  if (file == "-" && ::isatty(STDIN_FILENO) != 0) {
+    const char* const typed = ::getpass(prompt);
+    return typed != nullptr ? typed : "";
+  }
+  const auto text = read_file(file == "-" ? "/dev/stdin" : file, max_secret_bytes);
+  return text.substr(0, text.find_first_of("\r\n"));
 }
 
-Project* find_project(Store& store, const std::string& url) {
-  for (auto& [id, project] : store.projects()) {
-    if (project.url == url) return &project;
-  }
-  return nullptr;
+struct Account {
+  std::string key;  ///< Empty to keep the one that we have.
+  bool is_new = false;
+};
+
+/// With a password, an account that exists is used. Without one, the password is random and then forgotten:
+/// the key is the way in.
+Account open_account(const Fetch& fetch, const std::string& url, const AttachOptions& options) {
+  const bool has_password = !options.password_file.empty();
+  const auto password = has_password ? read_secret(options.password_file, "Password: ") : random_hex(16);
+  if (password.empty()) throw Error(ExitCode::bad_input, "{}: the password is empty", options.password_file);
+  const auto email = options.email.empty() ? random_hex(8) + "@pulsegrid.invalid" : options.email;
+  const auto hash = protocol::hash_password(password, email);
+  const auto ask = [&](std::string_view page) {
+    const auto query = protocol::format_account_query({email, hash, options.user_name});
+    return protocol::parse_account_reply(get_page(fetch, url + std::string(page), query));
+  };
+
+  protocol::AccountReply reply;
+  if (has_password) reply = ask(protocol::lookup_account_page);
+  const bool is_new = !has_password || reply.error == protocol::account_error::unknown_account;
+  if (is_new) reply = ask(protocol::create_account_page);
+  if (reply.error == 0) return {parse_key(reply.authenticator, url), is_new};
+  throw Error(ExitCode::failure, "{}: cannot {}: {} (error {}){}", url,
+              is_new ? "create an account" : "log in",
+              printable(without_key(reply.message, hash).substr(0, max_message_bytes)), reply.error,
+              is_new ? "; to use an existing one, give --key-file or --password-file" : "");
+}
+
+bool is_attached(const DataFolder& folder, const std::string& url) {
+  if (!std::filesystem::exists(folder.database())) return false;
+  const auto projects = read_status(folder).at("projects");
+  return std::any_of(projects.begin(), projects.end(),
+                     [&](const auto& project) { return project.at("url") == url; });
 }
 
 }  // namespace
 
 std::string attach(const DataFolder& folder, const AttachOptions& options, const Fetch& fetch) {
   const auto url = master_url(options.url);
-  auto key =
-      options.key_file.empty() ? "" : read_key(options.key_file == "-" ? "/dev/stdin" : options.key_file);
-  const auto scheduler_url = find_scheduler(fetch, url);
-  const auto name = find_name(fetch, url);
+  Account account;
+  if (!options.key_file.empty())
+    account.key = parse_key(read_secret(options.key_file, "Account key: "), options.key_file);
+  nlohmann::json request{{"command", "attach"},
+                         {"url", url},
+                         {"scheduler_url", find_scheduler(fetch, url)},
+                         {"name", find_name(fetch, url)}};
+  if (options.share > 0) request["share"] = options.share;
 
-  folder.create();
-  const auto lock = folder.lock();
-  Store store(folder.database());
-  Project* project = find_project(store, url);
-  if (project == nullptr && key.empty()) key = create_account(fetch, url, options);
-  store.atomically([&] {
-    if (project == nullptr) project = &store.add(Project{.url = url, .host_cpid = random_hex(16)});
-    project->scheduler_url = scheduler_url;
-    project->name = name;
-    store.save(*project);
-    if (!key.empty()) write_key(folder.key_file(project->id), key);
-  });
-  return fmt::format("Attached to {}. The account key is in {}\n", name,
-                     folder.key_file(project->id).string());
+  const bool needs_account = account.key.empty() && !is_attached(folder, url);
+  folder.create();  // Before there is an account whose key could be lost.
+  if (needs_account || !options.password_file.empty()) account = open_account(fetch, url, options);
+  request["key"] = account.key;
+  return fmt::format("{}{}\n", account.is_new ? "Created an account. " : "",
+                     request_membership(folder, request));
 }
 
 }  // namespace pulsegrid::client

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "common/files.hpp"
+#include "client/slot.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::client {
@@ -18,7 +18,8 @@ enum class Channel { control = 0, heartbeat = 4, status = 5 };
 
 std::filesystem::path create_memory_file(const std::filesystem::path& slot) {
   auto path = slot / "boinc_mmap_file";
-  write_file_atomically(path, std::string(channel_count * channel_bytes, '\0'), 0600);
+  std::filesystem::remove(path);  // A dying wrapper may still have the old one mapped.
+  write_unsynced(path, std::string(channel_count * channel_bytes, '\0'));
   return path;
 }
 

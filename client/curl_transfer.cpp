@@ -53,6 +53,7 @@ CurlTransfer::CurlTransfer(HttpRequest request, Transport::Handler on_reply)
   set(handle(), CURLOPT_NOSIGNAL, 1L);
   set(handle(), CURLOPT_WRITEFUNCTION, &CurlTransfer::receive);
   set(handle(), CURLOPT_WRITEDATA, this);
+  if (request_.first_byte > 0) set(handle(), CURLOPT_RANGE, fmt::format("{}-", request_.first_byte).c_str());
   if (request_.body) {
     set(handle(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
     set(handle(), CURLOPT_POSTFIELDS, request_.body->data());
@@ -63,20 +64,27 @@ CurlTransfer::CurlTransfer(HttpRequest request, Transport::Handler on_reply)
 std::size_t CurlTransfer::receive(char* data, std::size_t size, std::size_t count, void* transfer) noexcept {
   auto& self = *static_cast<CurlTransfer*>(transfer);
   const std::string_view piece(data, size * count);
+  if (self.received_bytes_ == 0 && self.is_partial()) self.received_bytes_ = self.request_.first_byte;
+  const auto offset = self.received_bytes_;
   self.received_bytes_ += piece.size();
   if (self.received_bytes_ > self.request_.max_reply_bytes) return 0;
-  if (self.request_.sink) return self.request_.sink(piece) ? piece.size() : 0;
+  if (self.request_.sink) return self.request_.sink(offset, piece) ? piece.size() : 0;
   self.reply_.body += piece;
   return piece.size();
 }
 
-void CurlTransfer::finish(CURLcode result) {
+long CurlTransfer::http_status() const {
   long status = 0;
   curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
+
+void CurlTransfer::finish(CURLcode result) {
+  const long status = http_status();
   if (received_bytes_ > request_.max_reply_bytes) {
     reply_ = {.problem = fmt::format("the reply is longer than {} bytes", request_.max_reply_bytes),
               .is_permanent = true};
-  } else if (result == CURLE_HTTP_RETURNED_ERROR || (result == CURLE_OK && status != 200)) {
+  } else if (result == CURLE_HTTP_RETURNED_ERROR || (result == CURLE_OK && status != 200 && !is_partial())) {
     reply_ = {.problem = fmt::format("HTTP status {}", status), .is_permanent = is_permanent_status(status)};
   } else if (result != CURLE_OK) {
     reply_ = {.problem = curl_easy_strerror(result),

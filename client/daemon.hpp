@@ -3,8 +3,11 @@
 #include <chrono>
 
 #include "client/context.hpp"
+#include "client/governor.hpp"
+#include "client/prober.hpp"
 #include "client/runner.hpp"
 #include "client/scheduler_calls.hpp"
+#include "client/status.hpp"
 #include "client/transfers.hpp"
 
 namespace pulsegrid::client {
@@ -21,15 +24,22 @@ class Daemon {
   /// A step towards exiting, in which running tasks checkpoint. True once none runs.
   bool wind_down();
 
-  /// Whether there is no task, and no project is about to send one.
+  /// Carries out a request from the control socket.
+  Json answer(const Json& request);
+
+  [[nodiscard]] bool is_probing() const { return prober_.is_probing(); }
+  /// Whether there is no task that could go on, and no project is about to send one.
   [[nodiscard]] bool is_idle() const;
   /// Throws if a project's scheduler keeps failing.
   void require_contact() const;
 
  private:
-  [[nodiscard]] double next_step_unix_s(double last_step_unix_s) const;
+  void drop_waits();
+  [[nodiscard]] double next_step_s(double last_step_s) const;
 
   Context& context_;
+  Prober prober_;
+  Governor governor_;
   Runner runner_;
   Transfers transfers_;
   SchedulerCalls scheduler_calls_;

@@ -3,8 +3,11 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+
+#include "client/settings.hpp"
 
 namespace pulsegrid::client {
 namespace {
@@ -50,6 +53,7 @@ void DataFolder::create() const {
   // It holds upload tokens, and SQLite gives its journal the same mode.
   if (!fs::exists(database())) open_private_file(database());
   for (const char* name : {"keys", "projects", "slots"}) make_private_folder(root_ / name);
+  if (!fs::exists(settings_file())) write_file_atomically(settings_file(), settings_template, 0600);
 }
 
 void DataFolder::require_attached() const {
@@ -93,6 +97,15 @@ fs::path DataFolder::project_folder(std::int64_t project_id) const {
 
 fs::path DataFolder::input(const Task& task, const TaskFile& file) const {
   return project_folder(task.project_id) / fmt::format("in_{}_{}", file.md5, file.name);
+}
+
+std::vector<TaskFile>::const_iterator DataFolder::first_missing_input(const Task& task) const {
+  return std::ranges::find_if(task.inputs,
+                              [&](const TaskFile& file) { return !fs::exists(input(task, file)); });
+}
+
+fs::path DataFolder::partial(const fs::path& input) {
+  return input.parent_path() / ("partial_" + input.filename().string());
 }
 
 fs::path DataFolder::output(const Task& task, const TaskFile& file) const {

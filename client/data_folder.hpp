@@ -30,6 +30,9 @@ class DataFolder {
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
   [[nodiscard]] std::filesystem::path database() const { return root_ / "client.db"; }
+  [[nodiscard]] std::filesystem::path settings_file() const { return root_ / "settings.toml"; }
+  /// The client is paused while this exists.
+  [[nodiscard]] std::filesystem::path pause_file() const { return root_ / "paused"; }
   [[nodiscard]] std::filesystem::path slots() const { return root_ / "slots"; }
   [[nodiscard]] std::filesystem::path slot(const Task& task) const;
   [[nodiscard]] std::filesystem::path key_file(std::int64_t project_id) const;
@@ -39,6 +42,10 @@ class DataFolder {
   /// share only identical files.
   [[nodiscard]] std::filesystem::path input(const Task& task, const TaskFile& file) const;
   [[nodiscard]] std::filesystem::path output(const Task& task, const TaskFile& file) const;
+  /// The end of its inputs if all are here.
+  [[nodiscard]] std::vector<TaskFile>::const_iterator first_missing_input(const Task& task) const;
+  /// Where the input at this path lies until it is whole.
+  static std::filesystem::path partial(const std::filesystem::path& input);
 
  private:
   std::filesystem::path root_;

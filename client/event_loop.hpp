@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "client/transport.hpp"
+#include "common/files.hpp"
 
 namespace pulsegrid::client {
 
@@ -17,7 +18,11 @@ class EventLoop {
 
   Transport& transport();
 
-  /// Serves transfers until one ends, a child exits, a signal asks us to stop, or the time is up.
+  /// From now on, answers the first line of each connection to a listening Unix socket.
+  void serve(const FileDescriptor& listener, std::function<std::string(const std::string&)> answer);
+
+  /// Serves transfers until one ends, a request is answered, a child exits, a signal asks us to stop, or the
+  /// time is up.
   void wait(std::chrono::duration<double> timeout);
 
   /// Whether SIGINT or SIGTERM has come.

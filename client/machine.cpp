@@ -1,5 +1,6 @@
 #include "client/machine.hpp"
 
+#include <fmt/core.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -14,7 +15,8 @@
 namespace pulsegrid::client {
 namespace {
 
-// Speeds are estimates that err low. The first is what BOINC assumes of a core that it has not measured.
+// Until a task has measured a speed, these estimates stand in, and err low. The first is what BOINC assumes
+// of a core that it has not measured.
 constexpr double core_flops = 1e9;
 constexpr double flop_per_compute_unit_cycle = 128;
 constexpr double share_of_peak_reached = 0.05;
@@ -85,6 +87,17 @@ protocol::AppVersion app_version(const std::string& gpu_type, int cpu_count, dou
   return version;
 }
 
+std::string gpu_problem(const DeviceList& probe, bool has_gpu) {
+  if (!has_gpu) return probe.problem.empty() ? "OpenCL offers no GPU of NVIDIA, AMD or Intel" : probe.problem;
+  std::string problems;
+  for (const auto& device : probe.devices) {
+    if (!device.is_gpu || device.is_usable_gpu()) continue;
+    problems +=
+        fmt::format("{}{} is not used: {}", problems.empty() ? "" : "; ", device.name, device.problem);
+  }
+  return problems;
+}
+
 }  // namespace
 
 std::string plan_class_for(const std::string& gpu_type) {
@@ -106,9 +119,16 @@ Machine describe_machine(const DeviceList& probe) {
     machine.app_versions.push_back(app_version(coproc.type, 1, share_of_peak_reached * coproc.peak_flops));
   }
   for (const auto& gpu : gpus) {
-    machine.processors.push_back({printable(gpu.device.name), gpu.type, gpu.device_num, gpu.opencl_index});
+    machine.processors.push_back({.id = fmt::format("{}-{}", gpu.type, gpu.device_num),
+                                  .name = printable(gpu.device.name),
+                                  .gpu_type = gpu.type,
+                                  .device_num = gpu.device_num,
+                                  .opencl_index = gpu.opencl_index,
+                                  .pci_address = gpu.device.pci_address,
+                                  .driver_version = gpu.device.driver_version});
   }
-  machine.processors.push_back({.name = "CPU", .cpu_count = cores, .wants_work = gpus.empty()});
+  machine.processors.push_back({.id = "CPU", .name = printable(machine.host.cpu_model), .cpu_count = cores});
+  machine.gpu_problem = printable(gpu_problem(probe, !gpus.empty()));
   return machine;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,18 @@ namespace pulsegrid::client {
 
 /// Something that runs one task at a time: a GPU, or the CPU with all its cores.
 struct Processor {
+  std::string id;  ///< "CPU", or like "NVIDIA-0".
   std::string name;
   std::string gpu_type;  ///< Empty for the CPU, whose two indices are -1.
   int device_num = -1;
   int opencl_index = -1;
+  std::string pci_address;  ///< Empty if unknown.
+  std::string driver_version;
   int cpu_count = 1;
-  bool wants_work = true;  ///< Beside a GPU, the CPU only finishes the tasks that it already has.
+
+  /// A measured speed holds for as long as this stays the same.
+  [[nodiscard]] std::string speed_key() const { return id + " " + name; }
+  bool operator==(const Processor&) const = default;
 };
 
 /// This computer, as the client uses it and as it describes it to a scheduler.
@@ -25,6 +32,11 @@ struct Machine {
   protocol::HostInfo host;                         ///< Without the disk's figures, which change.
   std::vector<protocol::Coproc> coprocs;           ///< Without demand.
   std::vector<protocol::AppVersion> app_versions;  ///< One for the CPU, and one for each of `coprocs`.
+  std::string gpu_problem;                         ///< Why there is no GPU, or why one is left out.
+
+  [[nodiscard]] bool can_run(const std::string& gpu_type) const {
+    return std::ranges::count(processors, gpu_type, &Processor::gpu_type) > 0;
+  }
 };
 
 Machine describe_machine(const DeviceList& probe);

@@ -2,10 +2,9 @@
 #include <CLI/CLI.hpp>
 
 #include "client/attach.hpp"
-#include "client/clock.hpp"
+#include "client/commands.hpp"
 #include "client/event_loop.hpp"
 #include "client/run_command.hpp"
-#include "client/status.hpp"
 #include "common/program.hpp"
 
 namespace pulsegrid::client {
@@ -16,6 +15,8 @@ struct Options {
   AttachOptions attach;
   bool exit_when_idle = false;
   bool json = false;
+  bool watch = false;
+  bool force = false;
 };
 
 CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
@@ -27,14 +28,23 @@ CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
 
 void add_attach(CLI::App& app, Options& options) {
   auto& command =
-      add_command(app, options, "attach", "Join a project, with a new account or an existing key");
+      add_command(app, options, "attach", "Join a project, with a new account or an existing one");
   command.add_option("url", options.attach.url, "The project's address")->required();
   auto* key = command.add_option("--key-file", options.attach.key_file,
                                  "A file with an account key; - for standard input");
   command.add_option("--name", options.attach.user_name, "The new account's public name")
       ->capture_default_str()
       ->excludes(key);
-  command.add_option("--email", options.attach.email, "The new account's address [none]")->excludes(key);
+  auto* email =
+      command.add_option("--email", options.attach.email, "The account's address [none]")->excludes(key);
+  command
+      .add_option("--password-file", options.attach.password_file,
+                  "A file with the account's password; - for standard input")
+      ->needs(email);
+  command
+      .add_option("--share", options.attach.share,
+                  "Its part of the computer's time, beside other projects' [100]")
+      ->check(CLI::Range(1, 1'000'000));
   command.footer("Example: pulsegrid-client attach https://pulsars.example.org/ --name Alice");
   command.callback([&options] {
     EventLoop loop;
@@ -52,12 +62,29 @@ void add_run(CLI::App& app, Options& options) {
 }
 
 void add_status(CLI::App& app, Options& options) {
-  auto& command = add_command(app, options, "status", "Show projects and tasks, and why there is no work");
+  auto& command = add_command(app, options, "status", "Show what each device does, or why it is idle");
   command.add_flag("--json", options.json, "Print JSON");
-  command.footer("Example: pulsegrid-client status --json");
+  command.add_flag("--watch", options.watch, "Show it afresh each second");
+  command.footer("Example: pulsegrid-client status --watch");
   command.callback([&options] {
-    const auto describe = options.json ? status_json : status_text;
-    fmt::print("{}", describe(DataFolder(options.data_folder), system_time_unix_s()));
+    (options.watch ? watch_status : show_status)(DataFolder(options.data_folder), options.json);
+  });
+}
+
+void add_detach(CLI::App& app, Options& options) {
+  auto& command =
+      add_command(app, options, "detach", "Hand in finished work, give back the rest, and leave a project");
+  command.add_option("url", options.attach.url, "The project's address")->required();
+  command.add_flag("--force", options.force, "Leave at once, and discard its tasks and results");
+  command.footer("Example: pulsegrid-client detach https://pulsars.example.org/");
+  command.callback(
+      [&options] { detach(DataFolder(options.data_folder), options.attach.url, options.force); });
+}
+
+void add_plain(CLI::App& app, Options& options, const std::string& name, const std::string& description,
+               void (*action)(const DataFolder&)) {
+  add_command(app, options, name, description).callback([&options, action] {
+    action(DataFolder(options.data_folder));
   });
 }
 
@@ -66,6 +93,11 @@ void define(Options& options, CLI::App& app) {
   add_attach(app, options);
   add_run(app, options);
   add_status(app, options);
+  add_plain(app, options, "pause", "Checkpoint and stop every task, until resume", pause_client);
+  add_plain(app, options, "resume", "End a pause, and try again now whatever has failed", resume_client);
+  add_plain(app, options, "doctor", "Test the GPU drivers and the settings, and say what to fix",
+            show_doctor);
+  add_detach(app, options);
 }
 
 }  // namespace

@@ -4,55 +4,124 @@
 
 #include <algorithm>
 
+#include "client/duty_cycle.hpp"
+#include "client/governor.hpp"
 #include "client/run_ending.hpp"
 #include "client/transitions.hpp"
 
 namespace pulsegrid::client {
+namespace {
+
+/// The first task on a GPU also compiles its kernels, so later ones must soon outweigh it.
+constexpr double weight_of_new_speed = 0.5;
+
+void measure_speed(Store& store, const Processor& processor, const Task& task) {
+  if (task.operations <= 0 || task.active_time_s <= 0) return;
+  const double flops = task.operations / task.active_time_s;
+  const auto old = store.speeds().find(processor.speed_key());
+  store.save_speed(processor.speed_key(),
+                   old == store.speeds().end() ? flops : std::lerp(old->second, flops, weight_of_new_speed));
+}
+
+}  // namespace
 
 void Runner::poll() {
   for (auto entry = runs_.begin(); entry != runs_.end();) {
-    auto& run = entry->second;
-    if (run.task().is_withdrawn) run.ask_to_end("<abort/>");
-    const auto ending = run.poll();
-    if (ending) settle_run(context_, run.task(), *ending, run.was_asked_to_end());
+    const auto ending = entry->second.poll();
+    if (ending) settle(entry->second, *ending);
     entry = ending ? runs_.erase(entry) : std::next(entry);
   }
 }
 
-void Runner::start_tasks() {
-  give_back_tasks_without_a_processor();
+void Runner::settle(const WrapperRun& run, const ExitStatus& ending) {
+  if (const auto fault = settle_run(context_, run.task(), ending, run.was_asked_to_end())) {
+    note_failure(context_, run.processor(), *fault);
+  } else if (run.task().state == TaskState::uploading) {
+    note_success(context_, run.processor());
+    measure_speed(context_.store, run.processor(), run.task());
+  }
+}
+
+void Runner::steer() {
+  const double now_s = context_.now_s();
+  give_back_unwanted_tasks();
+  next_steer_s_ = HUGE_VAL;
+  const auto may_work_now = [&](const Condition& condition) {
+    const DutyCycle duty(condition.percent, now_s);
+    next_steer_s_ = std::min(next_steer_s_, duty.next_change_s);
+    return duty.is_working;
+  };
+  for (auto& [id, run] : runs_) {
+    const auto& condition = context_.conditions[id];
+    if (run.task().is_withdrawn) run.ask_to_end("<abort/>");
+    if (condition.hold) run.ask_to_end("<quit/>");
+    run.set_suspended(!may_work_now(condition));
+  }
   for (const auto& processor : context_.machine.processors) {
-    Task* const task = runs_.contains(&processor) ? nullptr : next_task_for(processor);
-    if (task == nullptr) continue;
-    task->state = TaskState::running;
-    task->note.clear();
-    context_.store.save(*task);
-    runs_.try_emplace(&processor, context_, *task, processor);
-    spdlog::info("{}: running on {}", task->name, processor.name);
+    const auto& condition = context_.conditions[processor.id];
+    if (condition.hold || runs_.contains(processor.id)) continue;
+    Task* const task = next_task_for(processor);
+    if (task != nullptr && may_work_now(condition)) start(*task, processor);
+  }
+}
+
+void Runner::start(Task& task, Processor processor) {
+  if (context_.folder.first_missing_input(task) != task.inputs.end()) {
+    next_steer_s_ = 0;
+    return advance(context_, task, TaskState::downloading);
+  }
+  const int threads = context_.settings->cpu_threads;
+  if (threads > 0) processor.cpu_count = std::min(processor.cpu_count, threads);
+  task.state = TaskState::running;
+  task.note.clear();
+  context_.store.save(task);
+  try {
+    context_.store.require_commit();
+    runs_.try_emplace(processor.id, context_, task, processor);
+    spdlog::info("{}: running on {}", task.name, processor.id);
+  } catch (const std::runtime_error& error) {
+    task.state = TaskState::ready;
+    retry_later(context_, task, error.what());
   }
 }
 
 void Runner::quit_all() {
-  for (auto& [processor, run] : runs_) run.ask_to_end("<quit/>");
+  for (auto& [id, run] : runs_) run.ask_to_end("<quit/>");
+}
+
+void Runner::drop_runs_of(const Project& project) {
+  std::erase_if(runs_, [&](const auto& entry) { return entry.second.task().project_id == project.id; });
+}
+
+double Runner::next_step_s() const {
+  double next_s = next_steer_s_;
+  for (const auto& [id, run] : runs_) next_s = std::min(next_s, run.next_poll_s());
+  return next_s;
 }
 
 Task* Runner::next_task_for(const Processor& processor) {
-  const double now_unix_s = context_.now_unix_s();
+  const double now_s = context_.now_s();
   Task* next = nullptr;
   for (auto& [id, task] : context_.store.tasks()) {
-    const bool can_run = task.state == TaskState::ready && task.gpu_type == processor.gpu_type &&
-                         task.retry.is_over(now_unix_s);
+    const bool can_run =
+        task.state == TaskState::ready && task.gpu_type == processor.gpu_type && task.retry.is_over(now_s);
     if (can_run && (next == nullptr || task.deadline_unix_s < next->deadline_unix_s)) next = &task;
   }
   return next;
 }
 
-void Runner::give_back_tasks_without_a_processor() {
+/// A late task that has started is finished, as a server may still take it, unless its GPU is gone.
+void Runner::give_back_unwanted_tasks() {
+  const double now_s = context_.now_s();
   for (auto& [id, task] : context_.store.tasks()) {
-    if (task.state != TaskState::ready) continue;
-    if (std::ranges::count(context_.machine.processors, task.gpu_type, &Processor::gpu_type) > 0) continue;
-    fail(context_, task, protocol::task_state::aborted, exit_status::missing_gpu,
-         fmt::format("it needs a GPU of type {}, and OpenCL offers none", task.gpu_type));
+    if (task.state >= TaskState::running) continue;
+    if (task.is_withdrawn) {
+      withdraw(context_, task);
+    } else if (task.expires_s && now_s > *task.expires_s && !context_.machine.processors.empty() &&
+               (!task.has_started() || !context_.machine.can_run(task.gpu_type))) {
+      fail(context_, task, protocol::task_state::aborted, exit_status::unstarted_late,
+           "its deadline passed before it could run");
+    }
   }
 }
 

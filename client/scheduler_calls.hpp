@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 
 #include "client/context.hpp"
@@ -18,23 +17,20 @@ class SchedulerCalls {
   void step();
 
   [[nodiscard]] bool is_calling() const { return is_calling_; }
-  /// Whether its last reply answered a request for work with none.
-  [[nodiscard]] bool is_out_of_work(const Project& project) const {
-    return out_of_work_.contains(project.id);
-  }
 
  private:
-  void call(Project& project);
+  [[nodiscard]] bool is_call_due(const Project& project) const;
+  void call(Project& project, bool asks_for_work);
   void on_reply(Project& project, const protocol::SchedulerRequest& request, bool asked_for_work,
                 const HttpReply& http);
   void take_reply(Project& project, const protocol::SchedulerRequest& request, bool asked_for_work,
                   const protocol::SchedulerReply& reply);
+  void adopt_delays(Project& project, const protocol::SchedulerReply& reply);
   void note_failure(Project& project, const std::string& problem);
 
   Context& context_;
   bool is_calling_ = false;
   std::int64_t last_called_id_ = 0;
-  std::set<std::int64_t> out_of_work_;
 };
 
 }  // namespace pulsegrid::client

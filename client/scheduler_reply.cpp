@@ -6,6 +6,7 @@
 
 #include "client/assignment.hpp"
 #include "client/cleanup.hpp"
+#include "client/demand.hpp"
 #include "client/transitions.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -14,7 +15,7 @@ namespace pulsegrid::client {
 namespace {
 
 constexpr std::size_t max_offers = 100;
-constexpr std::size_t max_held_tasks = 10'000;
+constexpr std::size_t max_recent_failures = 5;
 constexpr std::size_t max_name_bytes = 255;
 
 bool lists(const std::vector<std::string>& names, const std::string& name) {
@@ -29,11 +30,14 @@ Task* find_task(Context& context, const Project& project, const std::string& nam
 }
 
 void count_in_totals(Project& project, const Task& task) {
+  project.compute_time_s += task.elapsed_time_s;
   if (task.final_state == protocol::task_state::uploaded) {
     ++project.tasks_succeeded;
   } else if (task.exit_status != exit_status::aborted_by_project) {
     ++project.tasks_failed;
-    project.last_failure = fmt::format("{}: {}", printable(task.name), task.note);
+    auto& failures = project.recent_failures;
+    if (failures.size() == max_recent_failures) failures.erase(failures.begin());
+    failures.push_back(fmt::format("{}: {}", printable(task.name), task.note));
   }
 }
 
@@ -56,15 +60,11 @@ std::vector<Task> forget_acknowledged(Context& context, Project& project,
 void end_withdrawn(Context& context, const Project& project, const protocol::SchedulerReply& reply) {
   for (auto& [id, task] : context.store.tasks()) {
     if (task.project_id != project.id || task.state > TaskState::running) continue;
-    const bool has_started = task.state == TaskState::running || task.elapsed_time_s > 0;
-    if (!lists(reply.aborted, task.name) && (has_started || !lists(reply.aborted_if_not_started, task.name)))
+    if (!lists(reply.aborted, task.name) &&
+        (task.has_started() || !lists(reply.aborted_if_not_started, task.name)))
       continue;
     task.is_withdrawn = true;
-    if (task.state == TaskState::running) {
-      context.store.save(task);
-    } else {
-      withdraw(context, task);
-    }
+    context.store.save(task);
   }
 }
 
@@ -79,6 +79,8 @@ bool accept(Context& context, const Project& project, const protocol::Task& offe
     refusal = fmt::format("refused: {}", error.what());
   }
   task.project_id = project.id;
+  // No server sends a task that is late already, so it is our clock that is wrong.
+  if (static_cast<double>(task.deadline_unix_s) > context.now_unix_s()) set_expiry(context, task);
   auto& stored = context.store.add(std::move(task));
   if (!refusal.empty())
     fail(context, stored, protocol::task_state::compute_error, exit_status::cannot_start, refusal);
@@ -101,15 +103,12 @@ void take_offers(Context& context, const Project& project, const protocol::Sched
 ReplyEffect apply_to_tasks(Context& context, Project& project, const protocol::SchedulerRequest& request,
                            const protocol::SchedulerReply& reply) {
   ReplyEffect effect;
-  std::vector<Task> forgotten;
-  context.store.atomically([&] {
-    forgotten = forget_acknowledged(context, project, request, reply);
-    end_withdrawn(context, project, reply);
-    take_offers(context, project, reply, effect);
-    context.store.save(project);
-  });
+  const auto forgotten = forget_acknowledged(context, project, request, reply);
+  end_withdrawn(context, project, reply);
+  if (!project.is_leaving) take_offers(context, project, reply, effect);
+  context.store.save(project);
   // Last, so that an input that a new task shares stays.
-  delete_files_of(context, forgotten);
+  delete_files_of(context.folder, context.store, forgotten);
   effect.acknowledged = forgotten.size();
   return effect;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "client/account_key.hpp"
+#include "client/demand.hpp"
+#include "client/disk_room.hpp"
 #include "common/protocol/names.hpp"
 
 namespace pulsegrid::client {
@@ -10,36 +12,6 @@ namespace {
 
 /// Keeps a request, with the standard error of each report, within a megabyte or so.
 constexpr std::size_t max_reports = 16;
-
-/// More work is pointless while this many results cannot be handed in.
-constexpr std::ptrdiff_t max_waiting_uploads = 16;
-
-template <typename Predicate>
-std::ptrdiff_t count_tasks(Context& context, const Predicate& holds) {
-  return std::ranges::count_if(context.store.tasks(), [&](const auto& entry) { return holds(entry.second); });
-}
-
-std::ptrdiff_t count_in_state(Context& context, const Project& project, TaskState state) {
-  return count_tasks(context,
-                     [&](const Task& task) { return task.project_id == project.id && task.state == state; });
-}
-
-/// A first try at uploading counts, so that one call can both report a task and replace it.
-bool occupies_a_processor(const Task& task) {
-  return task.state < TaskState::uploading ||
-         (task.state == TaskState::uploading && task.retry.failures == 0);
-}
-
-/// One task for each processor that has none.
-protocol::WorkDemand demand_for(Context& context, const std::string& gpu_type) {
-  const auto processors = std::ranges::count_if(context.machine.processors, [&](const Processor& processor) {
-    return processor.gpu_type == gpu_type && processor.wants_work;
-  });
-  const auto tasks = count_tasks(
-      context, [&](const Task& task) { return task.gpu_type == gpu_type && occupies_a_processor(task); });
-  const auto idle = static_cast<double>(std::max<std::ptrdiff_t>(processors - tasks, 0));
-  return {.work_s = idle, .idle_instances = idle};
-}
 
 protocol::Report report_of(const Task& task) {
   protocol::Report report{.name = task.name,
@@ -78,20 +50,7 @@ void add_tasks(Context& context, const Project& project, protocol::SchedulerRequ
 
 }  // namespace
 
-bool wants_work_from(Context& context, const Project& project) {
-  const auto is_idle = [&](const Processor& processor) {
-    return demand_for(context, processor.gpu_type).idle_instances > 0;
-  };
-  return project.work.is_over(context.now_unix_s()) &&
-         std::ranges::any_of(context.machine.processors, is_idle) &&
-         count_in_state(context, project, TaskState::uploading) < max_waiting_uploads;
-}
-
-bool has_reports_for(Context& context, const Project& project) {
-  return count_in_state(context, project, TaskState::reporting) > 0;
-}
-
-protocol::SchedulerRequest make_request(Context& context, const Project& project) {
+protocol::SchedulerRequest make_request(Context& context, const Project& project, bool asks_for_work) {
   protocol::SchedulerRequest request{.authenticator = read_key(context.folder.key_file(project.id)),
                                      .host_id = project.host_id,
                                      .sequence_number = project.sequence_number,
@@ -99,11 +58,12 @@ protocol::SchedulerRequest make_request(Context& context, const Project& project
                                      .host = context.machine.host,
                                      .coprocs = context.machine.coprocs,
                                      .app_versions = context.machine.app_versions};
-  const auto disk = std::filesystem::space(context.folder.root());
+  for (auto& version : request.app_versions)
+    version.flops = flops_for(context, version.coproc ? version.coproc->type : "");
   request.host.cpid = project.host_cpid;
-  request.host.disk_total_bytes = disk.capacity;
-  request.host.disk_free_bytes = disk.available;
-  if (wants_work_from(context, project)) {
+  request.host.disk_total_bytes = context.disk_space(context.folder.root()).capacity;
+  request.host.disk_free_bytes = disk_room_bytes(context);
+  if (asks_for_work) {
     request.cpu_demand = demand_for(context, "");
     for (auto& coproc : request.coprocs) coproc.demand = demand_for(context, coproc.type);
   }

@@ -15,35 +15,44 @@ CREATE TABLE project (
   host_cpid TEXT NOT NULL,
   host_id INTEGER NOT NULL,
   sequence_number INTEGER NOT NULL,
-  next_contact_unix_s REAL NOT NULL,
-  next_work_unix_s REAL NOT NULL,
+  share INTEGER NOT NULL,
+  usage_s REAL NOT NULL,
+  is_leaving INTEGER NOT NULL,
+  quiet_until_unix_s REAL NOT NULL,
   message TEXT NOT NULL,
   tasks_succeeded INTEGER NOT NULL,
   tasks_failed INTEGER NOT NULL,
-  last_failure TEXT NOT NULL
+  compute_time_s REAL NOT NULL,
+  recent_failures TEXT NOT NULL,  -- JSON, as is the next
+  best TEXT NOT NULL
 );
 CREATE TABLE task (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  project_id INTEGER NOT NULL REFERENCES project (id),
+  project_id INTEGER NOT NULL REFERENCES project (id) DEFERRABLE INITIALLY DEFERRED,
   name TEXT NOT NULL,
   work_unit_name TEXT NOT NULL,
   gpu_type TEXT NOT NULL,
   deadline_unix_s INTEGER NOT NULL,
+  operations REAL NOT NULL,
   arguments TEXT NOT NULL,  -- JSON arrays, as are the next two
   inputs TEXT NOT NULL,
   outputs TEXT NOT NULL,
   state TEXT NOT NULL CHECK (state IN ('downloading', 'ready', 'running', 'uploading', 'reporting')),
-  next_try_unix_s REAL NOT NULL,
   note TEXT NOT NULL,
   is_withdrawn INTEGER NOT NULL,
   fraction_done REAL NOT NULL,
   cpu_time_s REAL NOT NULL,
   checkpoint_cpu_time_s REAL NOT NULL,
   elapsed_time_s REAL NOT NULL,
+  active_time_s REAL NOT NULL,
   final_state INTEGER NOT NULL,
   exit_status INTEGER NOT NULL,
   stderr_text TEXT NOT NULL,
   UNIQUE (project_id, name)
+);
+CREATE TABLE speed (
+  processor TEXT PRIMARY KEY,
+  flops REAL NOT NULL
 );
 )"};
 

@@ -25,14 +25,13 @@ constexpr double checkpoint_period_s = 10;
 constexpr double longest_postponement_s = 86400;
 constexpr std::size_t room_for_note_bytes = 1024;
 
-/// Each run gets these files afresh, so they need not survive a power cut, and a sync would delay the start.
+}  // namespace
+
 void write_unsynced(const fs::path& path, const std::string& contents) {
   const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   if (!file || !write_all(file.get(), contents))
     throw errno_error(ExitCode::cannot_write, path.string(), "cannot write");
 }
-
-}  // namespace
 
 bool Slot::reserves(std::string_view name) {
   return name == init_data_name || name == stderr_name || name.starts_with("boinc_") ||
@@ -109,7 +108,5 @@ std::string Slot::stderr_tail() const {
       file.bytes().last(std::min(file.bytes().size(), protocol::max_stderr_bytes - room_for_note_bytes));
   return {tail.begin(), tail.end()};
 }
-
-void Slot::remove() const { fs::remove_all(path_); }
 
 }  // namespace pulsegrid::client

@@ -11,6 +11,10 @@
 
 namespace pulsegrid::client {
 
+/// Each run gets its slot's files afresh, so they need not survive a power cut, and a sync would delay the
+/// start.
+void write_unsynced(const std::filesystem::path& path, const std::string& contents);
+
 /// An app's request to be run again later.
 struct Postponement {
   double delay_s = 0;
@@ -35,8 +39,6 @@ class Slot {
   [[nodiscard]] std::optional<Postponement> postponement() const;
   /// As much of the end of the app's standard error as a report has room for.
   [[nodiscard]] std::string stderr_tail() const;
-
-  void remove() const;
 
  private:
   void write_link(const std::string& open_name, const std::filesystem::path& target) const;

@@ -1,13 +1,19 @@
 #pragma once
 
-#include <string>
+#include <nlohmann/json_fwd.hpp>
 
-#include "client/data_folder.hpp"
+#include "client/context.hpp"
+#include "client/runner.hpp"
 
 namespace pulsegrid::client {
 
-/// Both read the stored state, so they work whether or not a daemon runs.
-std::string status_text(const DataFolder& folder, double now_unix_s);
-std::string status_json(const DataFolder& folder, double now_unix_s);
+using Json = nlohmann::json;
+
+// docs/client-reference.md lists the fields. All text in them is safe to print.
+
+/// What the stored state tells while no daemon runs.
+Json stored_status(const DataFolder& folder, Store& store);
+
+Json live_status(Context& context, const Runner& runner);
 
 }  // namespace pulsegrid::client

@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "client/backoff.hpp"
 #include "client/channels.hpp"
+#include "client/reason.hpp"
 
 namespace pulsegrid::client {
 
@@ -40,20 +42,29 @@ struct Task {
   std::string work_unit_name;
   std::string gpu_type;  ///< Empty for the CPU.
   std::int64_t deadline_unix_s = 0;
+  double operations = 0;  ///< The server's estimate; 0 if it gives none.
   std::vector<std::string> arguments;
   std::vector<TaskFile> inputs;
   std::vector<TaskFile> outputs;
 
   TaskState state = TaskState::downloading;
+  std::optional<double>
+      expires_s;  ///< The deadline on the steady clock, where the system's is to be trusted.
   Backoff retry;
-  std::string note;           ///< Why it waits, or why it failed.
-  bool is_withdrawn = false;  ///< The server no longer wants it, but it still runs.
+  std::optional<Reason> obstacle;  ///< Why the disk has no room for its next input.
+  std::string note;                ///< Why it waits, or why it failed.
+  bool is_withdrawn = false;       ///< It is no longer wanted, but it still runs.
 
   AppStatus progress;
+  double templates = 0;  ///< Counted when a status first needs it.
   double elapsed_time_s = 0;
-  int final_state = 0;  ///< A protocol::task_state, once it is reporting.
+  double active_time_s = 0;  ///< Without the pauses that a percentage calls for.
+  int final_state = 0;       ///< A protocol::task_state, once it is reporting.
   int exit_status = 0;
   std::string stderr_text;
+
+  [[nodiscard]] double operations_left() const { return operations * (1 - progress.fraction_done); }
+  [[nodiscard]] bool has_started() const { return state >= TaskState::running || elapsed_time_s > 0; }
 };
 
 /// BOINC's numbers for the failures that a client reports.
@@ -64,8 +75,9 @@ inline constexpr int download_failed = -186;
 inline constexpr int upload_failed = -187;
 inline constexpr int cannot_start = -185;
 inline constexpr int too_many_exits = -226;
-inline constexpr int missing_gpu = 201;
+inline constexpr int unstarted_late = 200;
 inline constexpr int aborted_by_project = 202;
+inline constexpr int aborted_by_user = 203;
 }  // namespace exit_status
 
 }  // namespace pulsegrid::client

@@ -1,16 +1,23 @@
 #include "client/transfers.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 
+#include "client/disk_room.hpp"
 #include "client/download.hpp"
 #include "client/transitions.hpp"
 #include "common/error.hpp"
+#include "common/hash.hpp"
 #include "common/protocol/upload.hpp"
 
 namespace pulsegrid::client {
 namespace {
 
 constexpr std::size_t max_transfers = 4;
+constexpr double room_check_interval_s = 10;
+/// As in BOINC: a smaller file is sent again sooner than asked about.
+constexpr std::uint64_t least_resumed_upload_bytes = 8192;
 
 /// Only the server's own word ends the retries, since giving up discards finished work.
 protocol::UploadReply upload_verdict(const HttpReply& reply) {
@@ -22,31 +29,42 @@ protocol::UploadReply upload_verdict(const HttpReply& reply) {
   }
 }
 
+std::optional<std::string> read_if_intact(const std::filesystem::path& path, const TaskFile& file) {
+  try {
+    auto contents = read_file(path, file.bytes);
+    if (md5_hex(contents) == file.md5) return contents;
+  } catch (const Error& error) {
+    spdlog::warn("{}", error.what());
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
+/// Uploads go first, since they free the disk.
 void Transfers::step() {
-  const double now_unix_s = context_.now_unix_s();
-  for (auto& [id, task] : context_.store.tasks()) {
-    if (under_way_.size() == max_transfers || !task.retry.is_over(now_unix_s)) continue;
-    if (task.state == TaskState::downloading) download_next(task);
-    if (task.state == TaskState::uploading) upload_next(task);
+  const double now_s = context_.now_s();
+  for (const auto state : {TaskState::uploading, TaskState::downloading}) {
+    for (auto& [id, task] : context_.store.tasks()) {
+      if (under_way_.size() == max_transfers) return;
+      if (task.state != state || !task.retry.is_over(now_s)) continue;
+      state == TaskState::uploading ? upload_next(task) : download_next(task);
+    }
   }
 }
 
 void Transfers::download_next(Task& task) {
-  const auto is_here = [&](const TaskFile& file) {
-    return std::filesystem::exists(context_.folder.input(task, file));
-  };
-  const auto file = std::ranges::find_if_not(task.inputs, is_here);
+  const auto file = context_.folder.first_missing_input(task);
   if (file == task.inputs.end()) return advance(context_, task, TaskState::ready);
 
   const auto path = context_.folder.input(task, *file);
   if (under_way_.contains(path)) return;
-  if (const auto free_bytes = std::filesystem::space(path.parent_path()).available;
-      free_bytes < file->bytes) {
-    return on_download(
-        task, file->name,
-        {.problem = fmt::format("it has {} bytes, and only {} are free", file->bytes, free_bytes)});
+  std::error_code absent;
+  const auto kept_bytes = std::filesystem::file_size(DataFolder::partial(path), absent);
+  task.obstacle = room_shortfall(context_, file->bytes - (absent ? 0 : std::min(kept_bytes, file->bytes)));
+  if (task.obstacle) {
+    task.retry.until_s = context_.now_s() + room_check_interval_s;
+    return;
   }
   start_download(context_.transport, *file, path,
                  track(task, path, [this, name = file->name](Task& same, const HttpReply& reply) {
@@ -57,8 +75,7 @@ void Transfers::download_next(Task& task) {
 void Transfers::on_download(Task& task, const std::string& name, const HttpReply& reply) {
   if (reply.problem.empty()) return advance(context_, task, TaskState::downloading);
   const auto reason = fmt::format("cannot download {}: {}", name, reply.problem);
-  const bool is_too_late = context_.now_unix_s() > static_cast<double>(task.deadline_unix_s);
-  if (!reply.is_permanent && !is_too_late) return retry_later(context_, task, reason);
+  if (!reply.is_permanent) return retry_later(context_, task, reason);
   fail(context_, task, protocol::task_state::downloading, exit_status::download_failed, reason);
 }
 
@@ -70,20 +87,35 @@ void Transfers::upload_next(Task& task) {
   }
   const auto path = context_.folder.output(task, *file);
   if (under_way_.contains(path)) return;
-  protocol::UploadRequest request{.name = file->name,
-                                  .token = file->upload_token,
-                                  .max_bytes = file->max_bytes,
-                                  .bytes = file->bytes,
-                                  .md5 = file->md5};
-  try {
-    request.data = read_file(path, file->bytes);
-  } catch (const Error& error) {
-    return fail(context_, task, protocol::task_state::upload_failed, exit_status::output_missing,
-                error.what());
+  const auto known = upload_offsets_.extract(path);
+  if (!known && file->bytes >= least_resumed_upload_bytes) return ask_for_size(task, *file, path);
+  const auto contents = read_if_intact(path, *file);
+  if (!contents) {
+    spdlog::warn("{}: {} is lost or damaged, and will be computed again", task.name, file->name);
+    task.progress = {};
+    return advance(context_, task, TaskState::downloading);
   }
+  const auto offset = known ? known.mapped() : 0;
+  const protocol::UploadRequest request{.name = file->name,
+                                        .token = file->upload_token,
+                                        .max_bytes = file->max_bytes,
+                                        .bytes = file->bytes,
+                                        .md5 = file->md5,
+                                        .offset = offset,
+                                        .data = contents->substr(offset)};
   context_.transport.start(
       {.url = file->url, .body = protocol::format_upload_request(request)},
       track(task, path, [this, file](Task& same, const HttpReply& reply) { on_upload(same, *file, reply); }));
+}
+
+/// Any other answer than a part of the file means sending all of it, which the server can then check.
+void Transfers::ask_for_size(Task& task, const TaskFile& file, const std::filesystem::path& path) {
+  context_.transport.start(
+      {.url = file.url, .body = protocol::format_upload_request({.name = file.name, .is_size_query = true})},
+      track(task, path, [this, path, whole_bytes = file.bytes](Task& /*task*/, const HttpReply& reply) {
+        const auto bytes = upload_verdict(reply).file_bytes.value_or(0);
+        upload_offsets_[path] = bytes < whole_bytes ? bytes : 0;
+      }));
 }
 
 void Transfers::on_upload(Task& task, TaskFile& file, const HttpReply& reply) {

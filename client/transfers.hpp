@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "client/context.hpp"
@@ -22,6 +23,7 @@ class Transfers {
   void download_next(Task& task);
   void upload_next(Task& task);
   void on_download(Task& task, const std::string& name, const HttpReply& reply);
+  void ask_for_size(Task& task, const TaskFile& file, const std::filesystem::path& path);
   void on_upload(Task& task, TaskFile& file, const HttpReply& reply);
 
   /// Marks `path` as under way until the returned handler is called. That calls `on_reply` unless the task
@@ -30,6 +32,8 @@ class Transfers {
 
   Context& context_;
   std::set<std::filesystem::path> under_way_;
+  /// How much of an output the server has just said that it has.
+  std::map<std::filesystem::path, std::uint64_t> upload_offsets_;
 };
 
 }  // namespace pulsegrid::client

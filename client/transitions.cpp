@@ -33,24 +33,28 @@ void fail(Context& context, Task& task, int final_state, int exit_status, const 
 
   // A broken host must not run through the project's whole queue.
   auto& project = context.store.projects().at(task.project_id);
-  if (exit_status != exit_status::aborted_by_project) project.work.fail(context.now_unix_s());
-  context.store.atomically([&] {
-    context.store.save(task);
-    context.store.save(project);
-  });
+  if (final_state != protocol::task_state::aborted || exit_status == exit_status::unstarted_late)
+    project.work.fail(context.now_s());
+  context.store.save(task);
+}
+
+void set_expiry(Context& context, Task& task) {
+  task.expires_s = context.now_s() + static_cast<double>(task.deadline_unix_s) - context.now_unix_s();
 }
 
 void withdraw(Context& context, Task& task) {
-  fail(context, task, protocol::task_state::aborted, exit_status::aborted_by_project,
-       "withdrawn by the project");
+  const bool is_ours = context.store.projects().at(task.project_id).is_leaving;
+  fail(context, task, protocol::task_state::aborted,
+       is_ours ? exit_status::aborted_by_user : exit_status::aborted_by_project,
+       is_ours ? "given back, as the volunteer is leaving" : "withdrawn by the project");
 }
 
 void retry_later(Context& context, Task& task, const std::string& reason) {
-  const double now_unix_s = context.now_unix_s();
-  task.retry.fail(now_unix_s);
+  const double now_s = context.now_s();
+  task.retry.fail(now_s);
   task.note = as_note(reason);
   context.store.save(task);
-  spdlog::warn("{}: {}; next try in {:.0f} s", task.name, task.note, task.retry.until_unix_s - now_unix_s);
+  spdlog::warn("{}: {}; next try in {:.0f} s", task.name, task.note, task.retry.until_s - now_s);
 }
 
 }  // namespace pulsegrid::client

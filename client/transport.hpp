@@ -12,8 +12,10 @@ struct HttpRequest {
   std::string url;
   std::optional<std::string> body;  ///< Makes it a POST.
   std::uint64_t max_reply_bytes = 1 << 20;
-  /// Takes the reply piece by piece in place of HttpReply::body. Returning false ends the transfer.
-  std::function<bool(std::string_view)> sink;
+  std::uint64_t first_byte = 0;  ///< Asks for the rest from here on. The server may send it all even so.
+  /// Takes the reply piece by piece, each with its offset in the whole, in place of HttpReply::body.
+  /// Returning false ends the transfer.
+  std::function<bool(std::uint64_t, std::string_view)> sink;
 };
 
 struct HttpReply {

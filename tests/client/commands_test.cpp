@@ -4,6 +4,7 @@
 
 #include "client/schema.hpp"
 #include "common/sqlite/database.hpp"
+#include "common/text.hpp"
 #include "tests/client/fake_project.hpp"
 #include "tests/client/loopback_server.hpp"
 #include "tests/wrapper/fake_programs.hpp"
@@ -13,21 +14,23 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// The real client and wrapper, between a fake project and a scripted app.
+/// The real client, between a fake project and a scripted wrapper.
 class ClientCommands : public ::testing::Test {
  protected:
   ClientCommands() {
     project_.url = server_.url();
-    copy_program(bin_, "pulsegrid-wrapper");
     // Its first run lasts until it is ended; the next finds the checkpoint and finishes.
-    write_script(bin_, "pulsegrid-app", R"sh(
-      [ "$1" = --list-devices ] && exec echo '{"devices":[],"problem":"no loader"}'
-      while [ "$1" != -o ]; do shift; done
-      [ -e pulsegrid_checkpoint ] && exec echo resumed > "$2"
+    bin_.write("devices", nlohmann::json(DeviceList{.problem = "no loader"}).dump());
+    write_script(bin_, "pulsegrid-wrapper", R"sh(
+      [ "$1" = doctor ] && exec cat "$(dirname "$0")/devices"
+      if [ -e pulsegrid_checkpoint ]; then
+        echo resumed > "$(sed 's/<[^>]*>//g' result)"
+        exec echo 0 > boinc_finish_called
+      fi
       touch pulsegrid_checkpoint
-      echo '{"series":0,"templates_done":1,"templates_saved":1,"templates_total":4}' >&3
+      printf '\1<fraction_done>0.25</fraction_done>' | dd of=boinc_mmap_file bs=64 seek=80 conv=notrunc
       echo $$ > "$(dirname "$0")/pid"
-      exec sleep 600)sh");
+      until grep -qa quit boinc_mmap_file; do sleep 0.02; done)sh");
   }
 
   [[nodiscard]] Command command(std::vector<std::string> arguments) const {
@@ -78,6 +81,78 @@ TEST_F(ClientCommands, ATaskResumesAfterSigterm) { expect_resumption_after(SIGTE
 
 TEST_F(ClientCommands, ATaskResumesAfterSigkill) { expect_resumption_after(SIGKILL); }
 
+TEST_F(ClientCommands, ARunningClientCanBeAttachedPausedResumedAndDetached) {
+  project_.replies = {project_.work({"a"})};
+  const Process daemon(command({"run"}));
+  ASSERT_TRUE(eventually(
+      [this] { return invoke({"status"}).output.find("there is no project") != std::string::npos; }));
+  EXPECT_THAT(invoke({"attach", project_.url, "--share", "30"}).output, HasSubstr("Attached to Fake"));
+  const pid_t wrapper = await_pid(bin_ / "pid");
+  EXPECT_EQ(status()["projects"][0]["share"], 30);
+
+  EXPECT_THAT(invoke({"pause"}).output, HasSubstr("Paused"));
+  EXPECT_EQ(process_state(wrapper), 'Z');
+  EXPECT_THAT(invoke({"status"}).output, HasSubstr("idle [client]: you paused the client"));
+  EXPECT_THAT(invoke({"doctor"}).output, HasSubstr("GPU: no loader"));
+  EXPECT_EQ(invoke({"resume"}).output, "Resumed.\n");
+  EXPECT_TRUE(eventually([this] { return status()["projects"][0]["tasks_succeeded"] == 1; }));
+
+  EXPECT_THAT(invoke({"detach", "http://other.invalid"}).errors,
+              HasSubstr("not attached to http://other.invalid/"));
+  EXPECT_EQ(invoke({"detach", project_.url}).output, "Detached from Fake.\n");
+  EXPECT_TRUE(status()["projects"].empty());
+  EXPECT_EQ(std::filesystem::status(bin_ / "data/control.sock").permissions(), std::filesystem::perms(0600));
+}
+
+TEST_F(ClientCommands, APauseAndADetachNeedNoRunningClient) {
+  ASSERT_TRUE(invoke({"attach", project_.url}).status.succeeded());
+  ASSERT_TRUE(invoke({"pause"}).status.succeeded());
+  EXPECT_THAT(invoke({"status"}).output, HasSubstr("It is paused."));
+  EXPECT_EQ(invoke({"detach", project_.url}).output, "Detached from Fake.\n");
+  EXPECT_FALSE(std::filesystem::exists(bin_ / "data/keys/1.key"));
+}
+
+TEST_F(ClientCommands, TheLiveViewRepeats) {
+  ASSERT_TRUE(invoke({"attach", project_.url}).status.succeeded());
+  const auto script =
+      write_script(bin_, "watch", "./pulsegrid-client status --watch --json --data-dir data | head -n 2");
+  const auto run = run_and_capture({.arguments = {script}, .folder = bin_.path()}, std::chrono::minutes(5));
+  ASSERT_EQ(split_lines(run.output).size(), 2U);
+  EXPECT_EQ(nlohmann::json::parse(split_lines(run.output)[1]), status());
+}
+
+TEST_F(ClientCommands, ItDoesNotStartOnMistakenSettings) {
+  ASSERT_TRUE(invoke({"attach", project_.url}).status.succeeded());
+  bin_.write("data/settings.toml", "\n[gpu]\npercent = 'half'");
+  EXPECT_THAT(invoke({"run"}).errors, HasSubstr("settings.toml:3: percent must be"));
+}
+
+TEST_F(ClientCommands, APasswordOpensAnAccountOrElseCreatesOne) {
+  project_.faults["lookup_account.php"] = {
+      {"<error><error_num>-206</error_num><error_msg>wrong password</error_msg></error>"},
+      {"<error><error_num>-136</error_num></error>"}};
+  const std::vector<std::string> attach{"attach",          project_.url,
+                                        "--email",         "a@example.org",
+                                        "--password-file", bin_.write("password", "two words\n")};
+  EXPECT_THAT(invoke(attach).errors, HasSubstr("cannot log in: wrong password"));
+  EXPECT_THAT(invoke(attach).output, HasSubstr("Created an account."));
+  EXPECT_THAT(invoke(attach).output, ::testing::StartsWith("Attached"));
+  EXPECT_EQ(bin_.read("data/keys/1.key"), "found\n");
+}
+
+TEST_F(ClientCommands, AProxyInTheEnvironmentIsUsed) {
+  std::string asked;
+  LoopbackServer proxy([&](const auto& address, const auto& /*body*/) {
+    asked = address;
+    return LoopbackServer::response(418, "");
+  });
+  auto attach = command({"attach", "http://project.invalid/page/"});
+  attach.environment = {{"http_proxy", proxy.url()}, {"no_proxy", ""}, {"NO_PROXY", ""}};
+  EXPECT_THAT(run_and_capture(attach, std::chrono::minutes(5)).errors, HasSubstr("HTTP status 418"));
+  proxy.stop();
+  EXPECT_THAT(asked, ::testing::EndsWith("://project.invalid/page/"));
+}
+
 TEST_F(ClientCommands, AttachCreatesOneAccountAndKeepsItsKeyPrivate) {
   for (const auto& url : {project_.url, project_.url.substr(0, project_.url.size() - 1)}) {
     const auto attached = invoke({"attach", url});
@@ -119,7 +194,7 @@ TEST_F(ClientCommands, AttachExplainsWhatWentWrong) {
   EXPECT_FALSE(std::filesystem::exists(bin_ / "data"));
   EXPECT_THAT(invoke({"status"}).errors, HasSubstr("not attached"));
   EXPECT_THAT(invoke({"attach", project_.url}).errors, HasSubstr("cannot create an account: closed"));
-  EXPECT_THAT(invoke({"run"}).errors, HasSubstr("not attached"));
+  EXPECT_THAT(invoke({"run", "--exit-when-idle"}).errors, HasSubstr("not attached"));
 }
 
 TEST_F(ClientCommands, AnotherProgramsFolderIsLeftAlone) {
@@ -130,8 +205,8 @@ TEST_F(ClientCommands, AnotherProgramsFolderIsLeftAlone) {
 TEST_F(ClientCommands, ADatabaseFromALaterReleaseOrADamagedOneIsRefused) {
   ASSERT_TRUE(invoke({"attach", project_.url}).status.succeeded());
   std::vector<std::string_view> later(client::migrations.begin(), client::migrations.end());
-  later.emplace_back("ALTER TABLE project ADD COLUMN share REAL DEFAULT 100");
-  EXPECT_EQ(open_database(bin_ / "data/client.db", later).execAndGet("SELECT share FROM project").getInt(),
+  later.emplace_back("ALTER TABLE project ADD COLUMN credit REAL DEFAULT 100");
+  EXPECT_EQ(open_database(bin_ / "data/client.db", later).execAndGet("SELECT credit FROM project").getInt(),
             100);
   EXPECT_THAT(invoke({"run"}).errors, HasSubstr("written by a later Pulsegrid"));
   bin_.write("data/client.db", std::string(4096, 'x'));

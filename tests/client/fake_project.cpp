@@ -27,6 +27,7 @@ protocol::SchedulerReply FakeProject::work(const std::vector<std::string>& names
   reply.work_units.push_back({.name = "unit",
                               .app_name = "pulsegrid",
                               .command_line = command_line,
+                              .estimated_operations = 1e12,
                               .inputs = {{"s.binary", "series.binary"}, {"t.bank", "bank"}}});
   for (const auto& name : names) {
     reply.files.push_back({.name = name + "_0",
@@ -49,6 +50,8 @@ client::HttpReply FakeProject::answer(const std::string& address, const std::str
   if (page.empty()) return {protocol::format_master_page("Fake", url + "scheduler")};
   if (page == protocol::project_config_page) return {protocol::format_project_config({.name = "Fake"})};
   if (page == protocol::create_account_page) return {protocol::format_account_reply({.authenticator = key})};
+  if (page == protocol::lookup_account_page)
+    return {protocol::format_account_reply({.authenticator = "found"})};
   if (page == "scheduler") return {schedule(body)};
   if (page == "upload") return {store_upload(body)};
   if (files.contains(page)) return {files[page]};
@@ -65,6 +68,7 @@ std::string FakeProject::schedule(const std::string& body) {
   const auto& request = requests.emplace_back(protocol::parse_scheduler_request(body));
   auto reply =
       replies.empty() ? protocol::SchedulerReply{.messages = {{"nothing is queued"}}} : take_first(replies);
+  if (is_endless && request.cpu_demand.work_s > 0) reply = work({"t" + std::to_string(requests.size())});
   if (request.host_id == 0) reply.host_id = 7;
   for (const auto& report : request.reports) {
     if (acknowledges) reply.acknowledged.push_back(report.name);
@@ -74,10 +78,14 @@ std::string FakeProject::schedule(const std::string& body) {
 
 std::string FakeProject::store_upload(const std::string& body) {
   const auto request = protocol::parse_upload_request(body);
-  if (request.token != "token-" + request.name || request.md5 != md5_hex(request.data)) {
+  if (request.is_size_query)
+    return protocol::format_upload_reply({.file_bytes = uploads[request.name].size()});
+  upload_offsets.push_back(request.offset);
+  const auto whole = uploads[request.name].substr(0, request.offset) + request.data;
+  if (request.token != "token-" + request.name || request.md5 != md5_hex(whole)) {
     return protocol::format_upload_reply({.status = protocol::upload_status::give_up});
   }
-  uploads[request.name] = request.data;
+  uploads[request.name] = whole;
   return protocol::format_upload_reply({});
 }
 

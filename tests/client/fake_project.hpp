@@ -27,12 +27,14 @@ struct FakeProject {
   std::map<std::string, std::string> files{{"s.binary", "samples"}, {"t.bank", "orbits"}};
   std::deque<protocol::SchedulerReply> replies;  ///< Once they are used up, there is no work.
   bool acknowledges = true;
+  bool is_endless = false;  ///< Each request for work gets one new task.
   /// By page: what to answer first, in place of the right thing.
   std::map<std::string, std::deque<client::HttpReply>> faults;
 
   std::map<std::string, int> visits;  ///< By page.
   std::vector<protocol::SchedulerRequest> requests;
   std::map<std::string, std::string> uploads;
+  std::vector<std::uint64_t> upload_offsets;
 
  private:
   std::string schedule(const std::string& body);

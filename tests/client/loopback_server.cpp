@@ -11,8 +11,8 @@
 
 namespace pulsegrid::test {
 
-LoopbackServer::LoopbackServer(Responder responder)
-    : responder_(std::move(responder)), listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+LoopbackListener::LoopbackListener(std::function<void(FileDescriptor)> on_connection)
+    : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* const generic = reinterpret_cast<sockaddr*>(&address);
   socklen_t size = sizeof address;
@@ -21,25 +21,30 @@ LoopbackServer::LoopbackServer(Responder responder)
     throw errno_error(ExitCode::failure, "127.0.0.1", "cannot listen");
   }
   url_ = fmt::format("http://127.0.0.1:{}/", ntohs(address.sin_port));
-  thread_ = std::thread([this] {
-    while (const FileDescriptor connection{
+  thread_ = std::thread([this, on_connection = std::move(on_connection)] {
+    while (FileDescriptor connection{
         static_cast<int>(TEMP_FAILURE_RETRY(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)))}) {
-      serve(connection.get());
+      on_connection(std::move(connection));
     }
   });
 }
 
-void LoopbackServer::stop() {
+void LoopbackListener::stop() {
   ::shutdown(listener_.get(), SHUT_RDWR);
   if (thread_.joinable()) thread_.join();
 }
+
+LoopbackServer::LoopbackServer(Responder responder)
+    : LoopbackListener([this, responder = std::move(responder)](FileDescriptor connection) {
+        serve(connection.get(), responder);
+      }) {}
 
 std::string LoopbackServer::response(int status, const std::string& body, const std::string& headers) {
   return fmt::format("HTTP/1.1 {} X\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n{}", status,
                      body.size(), headers, body);
 }
 
-void LoopbackServer::serve(int connection) const {
+void LoopbackServer::serve(int connection, const Responder& responder) const {
   std::string request;
   const auto read_more = [&] {
     std::array<char, 1 << 16> block;
@@ -57,7 +62,7 @@ void LoopbackServer::serve(int connection) const {
     if (!read_more()) return;
   }
   const auto answer =
-      responder_(url_ + std::string(split_words(head).at(1).substr(1)), request.substr(head.size()));
+      responder(url() + std::string(split_words(head).at(1).substr(1)), request.substr(head.size()));
   ::send(connection, answer.data(), answer.size(), MSG_NOSIGNAL);
 }
 

@@ -8,11 +8,6 @@ using client::TaskState;
 using ::testing::HasSubstr;
 using TaskLife = DaemonFixture;
 
-/// Waits for a control message, and keeps it.
-constexpr const char* obedient =
-    R"sh(while [ "$(head -c 1 boinc_mmap_file | tr '\1\0' 10)" = 0 ]; do sleep 0.01; done
-                                      head -c 20 boinc_mmap_file | tr -d '\0\1' > "$notes/control")sh";
-
 TEST_F(TaskLife, GoesFromSchedulerToAcknowledgedReport) {
   set_wrapper(R"(cp init_data.xml series.binary "$notes"; echo '</result> & ]]>' >&2; finish)");
   const auto report = report_after(project_.work({"a"}));
@@ -29,7 +24,7 @@ TEST_F(TaskLife, GoesFromSchedulerToAcknowledgedReport) {
 }
 
 TEST_F(TaskLife, SharedInputsAreFetchedOnce) {
-  project_.replies = {project_.work({"a", "b"}), {}, project_.work({"c"})};
+  project_.replies = {project_.work({"a", "b"}), project_.work({"c"})};
   run_until([this] { return project_.uploads.size() == 3; });
   EXPECT_EQ(project_.visits["s.binary"], 1);
 }
@@ -38,18 +33,13 @@ TEST_F(TaskLife, EachGpuRunsOneTask) {
   set_wrapper(R"(grep gpu_opencl init_data.xml >> "$notes/gpus"
                  while [ $(wc -l < "$notes/gpus") -lt 2 ]; do sleep 0.01; done; finish)");
   project_.replies = {project_.work({"a", "b", "c"}, "opencl_nvidia")};
-  restart({{fake_gpu(0, "NVIDIA", "CUDA"), fake_gpu(1, "NVIDIA", "CUDA")}});
+  restart(two_gpus());
   run_until([this] { return count(TaskState::running) == 2; });
   EXPECT_EQ(count(TaskState::ready), 1);
   run_until_idle();
   EXPECT_EQ(project_.uploads.size(), 3U);
   EXPECT_THAT(notes_.read("gpus"), ::testing::AllOf(HasSubstr(">0<"), HasSubstr(">1<")));
   EXPECT_EQ(project_.reports().at(0).plan_class, "opencl_nvidia");
-}
-
-TEST_F(TaskLife, ATaskForAnAbsentGpuIsGivenBack) {
-  EXPECT_EQ(report_after(project_.work({"a"}, "opencl_ati")).exit_status, 201);
-  EXPECT_EQ(wrapper_runs(), 0);
 }
 
 TEST_F(TaskLife, AWrongDownloadFailsTheTask) {
@@ -86,6 +76,7 @@ TEST_F(TaskLife, FailuresAreReportedWithTheirCause) {
                                             {"finish; head -c 101 /dev/zero > \"$(target result)\"", -131}};
   for (const auto& [script, exit_status] : statuses) {
     set_wrapper(script);
+    restart();
     const auto report = report_after(project_.work({"a"}));
     EXPECT_EQ(std::pair(report.state, report.exit_status), std::pair(3, exit_status)) << script;
     if (exit_status == 3) {
@@ -109,15 +100,16 @@ TEST_F(TaskLife, AnInterruptedWrapperRunsAgainInTheSameSlot) {
                    2) printf '600\nno GPU\n' > boinc_temporary_exit;;
                    *) [ -e checkpoint ] && [ ! -e boinc_temporary_exit ] && finish;;
                  esac)");
-  const double start_unix_s = now_unix_s_;
+  const double start_s = now_s_;
   EXPECT_TRUE(report_after(project_.work({"a"})).claims_success());
   EXPECT_EQ(wrapper_runs(), 3);
-  EXPECT_GE(now_unix_s_ - start_unix_s, 600);
+  EXPECT_GE(now_s_ - start_s, 600);
 }
 
 TEST_F(TaskLife, EndlessEarlyExitsFailTheTask) {
   set_wrapper("exit 0");
-  EXPECT_EQ(report_after(project_.work({"a"})).exit_status, -226);
+  restart(two_gpus());  // A GPU task has the higher priority, which a busy machine needs for so many runs.
+  EXPECT_EQ(report_after(project_.work({"a"}, "opencl_nvidia")).exit_status, -226);
 }
 
 TEST_F(TaskLife, AResultIsKeptUntilAcknowledged) {
@@ -162,7 +154,7 @@ TEST_F(TaskLife, WorkThatFinishedUnseenIsNotRedone) {
 }
 
 TEST_F(TaskLife, WindingDownAsksTheWrapperToQuit) {
-  set_wrapper(obedient);
+  set_wrapper("obey");
   project_.replies = {project_.work({"a"})};
   run_until([this] { return count(TaskState::running) == 1; });
   EXPECT_TRUE(eventually([this] { return life_->daemon.wind_down(); }));
@@ -171,13 +163,13 @@ TEST_F(TaskLife, WindingDownAsksTheWrapperToQuit) {
 }
 
 TEST_F(TaskLife, TheServerCanWithdrawTasks) {
-  set_wrapper(obedient);
+  set_wrapper("obey");
   restart({{fake_gpu(0, "NVIDIA", "CUDA")}});  // The idle GPU keeps the client calling.
   project_.faults["scheduler"] = {{protocol::format_scheduler_reply(project_.work({"a", "b"}))},
                                   {.problem = "cut"}};
   project_.replies = {{.aborted = {"a"}, .aborted_if_not_started = {"b"}}};
   run_until([this] { return count(TaskState::running) == 1; });
-  now_unix_s_ += 5;
+  now_s_ += 5;
   run_until([this] { return project_.reports().size() == 2; });
   EXPECT_EQ(notes_.read("control"), "<abort/>");
   for (const auto& report : project_.reports()) EXPECT_EQ(report.exit_status, 202);

@@ -17,6 +17,7 @@ class CurlTransport : public ::testing::Test {
     if (page == "moved") return LoopbackServer::response(302, "ignored", "Location: /echo\r\n");
     if (page == "circle") return LoopbackServer::response(302, "", "Location: /circle\r\n");
     if (page == "to-file") return LoopbackServer::response(302, "", "Location: file://" + secret_ + "\r\n");
+    if (page == "part") return LoopbackServer::response(206, "dy", "Content-Range: bytes 2-3/4\r\n");
     if (page == "cut") return "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nshort";
     return LoopbackServer::response(std::stoi(page), "body");
   }
@@ -54,6 +55,21 @@ TEST_F(CurlTransport, TellsPermanentProblemsFromPassingOnes) {
     EXPECT_NE(reply.problem, "") << page;
     EXPECT_FALSE(reply.is_permanent) << page;
   }
+}
+
+TEST_F(CurlTransport, PlacesBothAPartAndAWholeReplyToARange) {
+  for (const auto& [page, expected] : {std::pair("part", "..dy"), std::pair("200", "body")}) {
+    std::string file = "....";
+    const auto sink = [&](std::uint64_t offset, std::string_view bytes) {
+      file.replace(offset, bytes.size(), bytes);
+      return true;
+    };
+    EXPECT_EQ(loop_.fetch({.url = server_.url() + page, .max_reply_bytes = 4, .first_byte = 2, .sink = sink})
+                  .problem,
+              "");
+    EXPECT_EQ(file, expected);
+  }
+  EXPECT_EQ(get("part").problem, "HTTP status 206");
 }
 
 TEST_F(CurlTransport, StopsAtTheSizeLimit) {
