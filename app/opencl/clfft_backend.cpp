@@ -24,18 +24,23 @@ void check(const char* call, clfftStatus status) {
   if (status != CLFFT_SUCCESS) throw call_failed(call, status);
 }
 
-/// clFFT's global state, which holds every program that it has built. One lives at a time.
-struct ClfftLibrary {
-  ClfftLibrary() {
+/// A plan, with clFFT's global state, which holds every program that it has built. One lives at a time.
+struct ClfftPlan {
+  ClfftPlan() {
     clfftSetupData setup;
     clfftInitSetupData(&setup);
     CALL_CLFFT(clfftSetup, &setup);
   }
-  ClfftLibrary(const ClfftLibrary&) = delete;
-  ClfftLibrary& operator=(const ClfftLibrary&) = delete;
-  ~ClfftLibrary() { teardown(); }
+  ClfftPlan(const ClfftPlan&) = delete;
+  ClfftPlan& operator=(const ClfftPlan&) = delete;
+  ~ClfftPlan() {
+    if (handle != 0) destroy(&handle);  // The teardown would crash on a plan that has parts.
+    teardown();
+  }
 
+  decltype(&::clfftDestroyPlan) destroy = CLFFT(clfftDestroyPlan);
   decltype(&::clfftTeardown) teardown = CLFFT(clfftTeardown);
+  clfftPlanHandle handle = 0;
 };
 
 class ClfftTransform {
@@ -46,21 +51,20 @@ class ClfftTransform {
       throw UnsupportedShape(
           fmt::format("clFFT cannot do {} points: its limit is {}", length, max_clfft_length));
     }
-    CALL_CLFFT(clfftCreateDefaultPlan, &plan_, device.context()(), CLFFT_1D, &length);
-    CALL_CLFFT(clfftSetLayout, plan_, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
-    CALL_CLFFT(clfftSetResultLocation, plan_, CLFFT_OUTOFPLACE);
-    CALL_CLFFT(clfftBakePlan, plan_, 1, &queue_(), nullptr, nullptr);
+    CALL_CLFFT(clfftCreateDefaultPlan, &plan_.handle, device.context()(), CLFFT_1D, &length);
+    CALL_CLFFT(clfftSetLayout, plan_.handle, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
+    CALL_CLFFT(clfftSetResultLocation, plan_.handle, CLFFT_OUTOFPLACE);
+    CALL_CLFFT(clfftBakePlan, plan_.handle, 1, &queue_(), nullptr, nullptr);
   }
 
   void enqueue(cl::Buffer real, cl::Buffer bins) {
-    CALL_CLFFT(clfftEnqueueTransform, plan_, CLFFT_FORWARD, 1, &queue_(), 0, nullptr, nullptr, &real(),
+    CALL_CLFFT(clfftEnqueueTransform, plan_.handle, CLFFT_FORWARD, 1, &queue_(), 0, nullptr, nullptr, &real(),
                &bins(), nullptr);
   }
 
  private:
-  ClfftLibrary library_;  ///< Its teardown destroys the plan.
   cl::CommandQueue queue_;
-  clfftPlanHandle plan_ = 0;
+  ClfftPlan plan_;
 };
 
 class ClfftBackend final : public Backend {
