@@ -17,16 +17,20 @@ constexpr std::size_t max_lanes = 2;
 
 Batching largest_batching(const FusedLayout& layout, const Device& device) {
   if (device.wants_small_batches()) return {};
-  const auto fits = [&](Batching batching) {
+  const auto fits = [&](Batching batching, std::uint64_t bytes) {
     const auto sizes = layout.buffer_sizes(batching);
-    return std::reduce(sizes.begin(), sizes.end()) + batching.lanes * receipt_list_bytes <=
-               device.memory_budget() &&
+    return std::reduce(sizes.begin(), sizes.end()) + batching.lanes * receipt_list_bytes <= bytes &&
            std::ranges::max(sizes) <= device.info().max_allocation_bytes;
   };
-  Batching batching{.lanes = fits({max_lanes, 1}) ? max_lanes : 1, .batch = 1};
+  // A second lane is worth a tenth of the time, so a large device may go past the budget for it.
+  const std::uint64_t budget = device.memory_budget();
+  const std::uint64_t for_lanes = std::max(budget, device.info().global_memory_bytes / 4);
+  Batching batching{.lanes = fits({max_lanes, 1}, for_lanes) ? max_lanes : 1, .batch = 1};
   const double most = std::min<double>(max_batch, device.launch_samples() / layout.shape.padded);
-  while (static_cast<double>(batching.batch + 1) <= most && fits({batching.lanes, batching.batch + 1}))
+  while (static_cast<double>(batching.batch + 1) <= most &&
+         fits({batching.lanes, batching.batch + 1}, budget)) {
     ++batching.batch;
+  }
   return batching;
 }
 

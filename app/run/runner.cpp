@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <chrono>
 #include <future>
 #include <optional>
 
@@ -12,22 +11,12 @@
 #include "app/run/backends.hpp"
 #include "app/run/outputs.hpp"
 #include "app/run/work_unit.hpp"
+#include "common/stopwatch.hpp"
 
 namespace pulsegrid {
 namespace {
 
 constexpr double report_interval_s = 0.1;
-
-class Stopwatch {
- public:
-  [[nodiscard]] double elapsed_s() const {
-    return std::chrono::duration<double>(Clock::now() - start_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 void log_details(const LoadedSeries& series, const PerLevel<float>& thresholds) {
   const SeriesHeader& header = series.header;
