@@ -62,8 +62,7 @@ void Governor::step() {
     condition.hold = hold;
   }
   for (const auto& [id, limits] : context_.settings->cards) {
-    if (processors.empty() || (id != "CPU" && std::ranges::count(processors, id, &Processor::id) > 0))
-      continue;
+    if (processors.empty() || (id != "CPU" && context_.machine.has(id))) continue;
     warn(fmt::format("the settings name a card \"{}\", and there is none", id));
   }
 }

@@ -34,6 +34,9 @@ struct Machine {
   std::vector<protocol::AppVersion> app_versions;  ///< One for the CPU, and one for each of `coprocs`.
   std::string gpu_problem;                         ///< Why there is no GPU, or why one is left out.
 
+  [[nodiscard]] bool has(const std::string& id) const {
+    return std::ranges::count(processors, id, &Processor::id) > 0;
+  }
   [[nodiscard]] bool can_run(const std::string& gpu_type) const {
     return std::ranges::count(processors, gpu_type, &Processor::gpu_type) > 0;
   }

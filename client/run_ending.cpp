@@ -84,6 +84,7 @@ void restart_later(Context& context, Task& task, const Postponement& postponemen
 std::string cause_of_failure(const ExitStatus& ending, std::string_view errors) {
   auto summary = "the search ended with " + ending.describe();
   for (const auto line : split_lines(errors)) {
+    if (line.find("stopped on request") != std::string_view::npos) continue;  // An earlier pause.
     if (line.find(" error: ") != std::string_view::npos) return fmt::format("{}: {}", summary, line);
   }
   return summary;

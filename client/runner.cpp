@@ -34,6 +34,8 @@ void Runner::poll() {
 }
 
 void Runner::settle(const WrapperRun& run, const ExitStatus& ending) {
+  // A card in exclusive mode may have been hidden only by this run.
+  if (!context_.machine.has(run.processor().id)) context_.next_probe_s = 0;
   if (const auto fault = settle_run(context_, run.task(), ending, run.was_asked_to_end())) {
     note_failure(context_, run.processor(), *fault);
   } else if (run.task().state == TaskState::uploading) {
@@ -54,7 +56,8 @@ void Runner::steer() {
   for (auto& [id, run] : runs_) {
     const auto& condition = context_.conditions[id];
     if (run.task().is_withdrawn) run.ask_to_end("<abort/>");
-    if (condition.hold) run.ask_to_end("<quit/>");
+    // No limit would reach a card that the last probe lost.
+    if (condition.hold || !context_.machine.has(id)) run.ask_to_end("<quit/>");
     run.set_suspended(!may_work_now(condition));
   }
   for (const auto& processor : context_.machine.processors) {

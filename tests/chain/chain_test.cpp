@@ -1,12 +1,9 @@
 // The real programs together: submit, client, wrapper, app, upload, validation.
 
-#include <unistd.h>
-#include <nlohmann/json.hpp>
-
 #include <csignal>
 
 #include "common/result_file.hpp"
-#include "tests/support/support.hpp"
+#include "tests/chain/chain_fixture.hpp"
 
 namespace pulsegrid {
 namespace {
@@ -14,7 +11,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-class Chain : public testing::Test {
+class Chain : public ChainFixture {
  protected:
   void SetUp() override {
     succeed({"pulsegrid-server", "init", "project", "--url", "http://127.0.0.1:0/"});
@@ -23,36 +20,9 @@ class Chain : public testing::Test {
     start_server();
   }
 
-  /// Returns what the program printed.
-  std::string succeed(const std::vector<std::string>& arguments) {
-    const auto run = test::run(scratch.path(), arguments);
-    EXPECT_TRUE(run.status.succeeded()) << testing::PrintToString(arguments) << "\n" << run.errors;
-    return run.output;
-  }
-
-  /// Any earlier server is killed first, and the new one takes its port.
-  void start_server() {
-    server.reset();
-    Pipe output;
-    Command command{.arguments = {test::program("pulsegrid-server"), "serve", scratch / "project"},
-                    .descriptors = {{STDOUT_FILENO, output.write_end.get()}}};
-    if (!address.empty()) command.arguments.push_back("--listen=" + address);
-    server = std::make_unique<Process>(command);
-    output.write_end = FileDescriptor();
-    std::string line;
-    for (char c = 0; ::read(output.read_end.get(), &c, 1) == 1 && c != '\n';) line += c;
-    constexpr std::string_view prefix = "Serving http://";
-    ASSERT_THAT(line, testing::StartsWith(std::string(prefix)));
-    address = line.substr(prefix.size(), line.size() - prefix.size() - 1);
-  }
-
   void volunteer(const std::string& folder) {
     succeed({"pulsegrid-client", "attach", "http://" + address, "--data-dir", folder});
     succeed({"pulsegrid-client", "run", "--exit-when-idle", "--data-dir", folder});
-  }
-
-  json ask(const char* command) {
-    return json::parse(succeed({"pulsegrid-server", command, "project", "--json"}));
   }
 
   void expect_injected_pulsar(const json& candidate) {
@@ -64,10 +34,7 @@ class Chain : public testing::Test {
     }
   }
 
-  test::ScratchFolder scratch;
   json injected;
-  std::string address;
-  std::unique_ptr<Process> server;
 };
 
 TEST_F(Chain, TheStoredResultIsTheAppsAndHoldsTheInjectedPulsar) {

@@ -101,6 +101,18 @@ TEST_F(Recovery, TasksWaitForTheirGpuAndALateDriverNeedsNoRestart) {
   EXPECT_TRUE(project_.reports().at(0).claims_success());
 }
 
+TEST_F(Recovery, ATaskCheckpointsAndIsKeptWhenItsGpuVanishes) {
+  set_wrapper("obey");
+  project_.replies = {project_.work({"a"}, "opencl_nvidia")};
+  restart(two_gpus());
+  run_until_running(1);
+  set_devices({});
+  now_s_ += 1000;
+  run_until_running(0);
+  EXPECT_EQ(note("control"), "<quit/>");
+  EXPECT_EQ(count(TaskState::ready), 1);
+}
+
 TEST_F(Recovery, AProbeThatFailsLeavesTheCpu) {
   restart();
   notes_.write("devices", "Segmentation fault");
