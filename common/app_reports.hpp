@@ -88,6 +88,7 @@ struct Progress {
   std::uint64_t templates_total = 0;
 };
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the library's macros name them.
 void to_json(nlohmann::json& json, const DeviceInfo& value);
 void from_json(const nlohmann::json& json, DeviceInfo& value);
 void to_json(nlohmann::json& json, const Finding& value);
@@ -100,5 +101,6 @@ void to_json(nlohmann::json& json, const WorkNeeds& value);
 void from_json(const nlohmann::json& json, WorkNeeds& value);
 void to_json(nlohmann::json& json, const Progress& value);
 void from_json(const nlohmann::json& json, Progress& value);
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 }  // namespace pulsegrid

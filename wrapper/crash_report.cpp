@@ -81,12 +81,11 @@ std::string describe_trace(const StackTrace& trace) {
 }  // namespace
 
 std::string crash_report(const Attempt& attempt, const RunEnding& ending) {
-  std::string text = ending.was_hung ? "hang" : "crash";
+  const pid_t sender = ending.trace && !ending.was_hung ? ending.trace->record.sender : -1;
+  std::string text = ending.was_hung ? "hang" : sender >= 0 ? "killed" : "crash";
   if (ending.trace) text += " in " + whose_code(attempt, ending.trace->frames);
   text += ": pulsegrid-app " + ending.describe();
-  if (ending.trace && ending.trace->record.sender >= 0 && !ending.was_hung) {
-    text += fmt::format(", sent from outside by process {}", ending.trace->record.sender);
-  }
+  if (sender >= 0) text += fmt::format(", sent from outside by process {}", sender);
   text += fmt::format("\n  backend    {}\n", attempt.flags.backend);
   if (const auto& device = attempt.device) {
     text += fmt::format("  device     {} {}\n  driver     {} ({})\n", clipped(device->name),

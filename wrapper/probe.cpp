@@ -55,7 +55,7 @@ Prober::Prober(ProbeSettings settings)
 CapturedRun Prober::run_app(const std::string& library, std::vector<std::string> arguments,
                             double deadline_s) const {
   arguments.insert(arguments.begin(), app_);
-  const auto run =
+  auto run =
       run_and_capture({.arguments = std::move(arguments), .environment = driver_environment(library)},
                       std::chrono::milliseconds(std::lround(1000 * deadline_s)), settings_.is_cancelled);
   if (settings_.is_cancelled && settings_.is_cancelled()) throw Error(ExitCode::interrupted, "interrupted");
@@ -67,7 +67,7 @@ DeviceList Prober::probe() const {
   for (const InstalledDriver& driver : installed_drivers()) add_driver(driver, list);
   // Some vendors ship no driver for a loader to load, only a libOpenCL of their own.
   if (list.drivers.empty() && !list.loader.empty()) add_driver({}, list);
-  std::ranges::stable_partition(list.devices, &DeviceInfo::is_gpu);
+  std::stable_partition(list.devices.begin(), list.devices.end(), std::mem_fn(&DeviceInfo::is_gpu));
   for (unsigned index = 0; index < list.devices.size(); ++index) list.devices[index].index = index;
   list.findings = diagnose_machine(list);
   if (std::ranges::none_of(list.devices, &DeviceInfo::is_usable_gpu)) list.problem = why_no_gpu(list);

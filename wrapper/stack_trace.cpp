@@ -29,11 +29,11 @@ struct Unwinding {
   Dwfl* modules = nullptr;
 };
 
+/// Without parameters, template arguments and anonymous namespaces, which would fill the line.
 std::string demangled(const char* symbol) {
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
   if (!name) return symbol;
-  // Parameters and template arguments would fill the line, and the source's place says as much.
   std::string brief;
   int depth = 0;
   for (const char letter : std::string_view(name.get())) {
@@ -41,6 +41,7 @@ std::string demangled(const char* symbol) {
     if (depth == 0) brief += letter;
     if (letter == '(' || letter == '<') ++depth;
   }
+  for (auto at = brief.find("::()::"); at != std::string::npos; at = brief.find("::()::")) brief.erase(at, 4);
   return brief;
 }
 

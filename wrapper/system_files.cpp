@@ -74,8 +74,8 @@ std::vector<std::filesystem::path> find_library(const std::string& name) {
   } else {
     for (const auto& folder : folders) consider(folder / name);
   }
-  std::ranges::stable_partition(found,
-                                [](const auto& file) { return architecture_of(file) == our_architecture(); });
+  std::stable_partition(found.begin(), found.end(),
+                        [](const auto& file) { return architecture_of(file) == our_architecture(); });
   return found;
 }
 

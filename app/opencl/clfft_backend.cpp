@@ -133,12 +133,13 @@ class ClfftBackend final : public Backend {
                                      buffers[power], buffers[hits], receipts}};
 
     series_ = buffers[series];
-    lane_ = {
-        queue_, buffers[orbits], buffers[hits], receipts, after.back().groups, [=, this](TemplateRange one) {
-          for (const Launch& launch : before) device_.enqueue(queue_, launch, one);
-          transform_->enqueue(buffers[padded], buffers[bins]);
-          for (const Launch& launch : after) device_.enqueue(queue_, launch, one);
-        }};
+    // NOLINTNEXTLINE(bugprone-exception-escape): as its OpenCL handles move
+    const auto enqueue = [=, this](TemplateRange one) {
+      for (const Launch& launch : before) device_.enqueue(queue_, launch, one);
+      transform_->enqueue(buffers[padded], buffers[bins]);
+      for (const Launch& launch : after) device_.enqueue(queue_, launch, one);
+    };
+    lane_ = {queue_, buffers[orbits], buffers[hits], receipts, after.back().groups, enqueue};
   }
 
   Device device_;

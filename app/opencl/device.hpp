@@ -13,7 +13,7 @@
 
 namespace pulsegrid::opencl {
 
-struct Program {
+struct Program {  // NOLINT(bugprone-exception-escape): as its OpenCL handles move
   cl::Program program;
   int group_size = 0;
 };

@@ -61,7 +61,7 @@ std::vector<FoundDevice> all_devices() {
     }
   }
   if (found.empty()) throw Error(ExitCode::no_device, "no OpenCL device: {}", fmt::join(problems, "; "));
-  std::ranges::stable_partition(found, [](const FoundDevice& each) { return each.info.is_gpu; });
+  std::stable_partition(found.begin(), found.end(), [](const FoundDevice& each) { return each.info.is_gpu; });
   for (unsigned index = 0; index < found.size(); ++index) found[index].info.index = index;
   return found;
 }

@@ -7,7 +7,7 @@
 
 namespace pulsegrid::opencl {
 
-struct FoundDevice {
+struct FoundDevice {  // NOLINT(bugprone-exception-escape): as its OpenCL handles move
   cl::Device device;
   DeviceInfo info;
 };

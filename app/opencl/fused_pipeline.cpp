@@ -34,11 +34,8 @@ Lane FusedPipeline::make_lane(const cl::CommandQueue& queue, std::span<const cl:
                         buffers[cells]);
   launches.emplace_back(programs_[screen_program], "screen", layout_.screen_groups, samples, buffers[cells],
                         buffers[power], buffers[hit_list], receipts);
-  return {queue,
-          buffers[orbit_list],
-          buffers[hit_list],
-          receipts,
-          launches.back().groups,
+  return {queue, buffers[orbit_list], buffers[hit_list], receipts, launches.back().groups,
+          // NOLINTNEXTLINE(bugprone-exception-escape): as its OpenCL handles move
           [&device = device_, queue, launches](TemplateRange batch) {
             for (const Launch& launch : launches) device.enqueue(queue, launch, batch);
           }};

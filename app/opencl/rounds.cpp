@@ -14,7 +14,7 @@ constexpr double round_time_s = 0.04;
 /// NVIDIA's driver spins when a queue is full.
 constexpr std::size_t max_round_batches = 64;
 
-struct Round {
+struct Round {  // NOLINT(bugprone-exception-escape): as its OpenCL handles move
   TemplateRange templates;
   std::vector<Demodulation> orbits;
   HitListHead head;

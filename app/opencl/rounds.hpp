@@ -21,7 +21,7 @@ inline constexpr std::size_t receipt_list_bytes = max_round_templates * sizeof(R
 /// A buffer with a Receipt for each template of a round.
 cl::Buffer make_receipt_list(const Device& device);
 
-struct Lane {
+struct Lane {  // NOLINT(bugprone-exception-escape): as its OpenCL handles move
   cl::CommandQueue queue;
   cl::Buffer orbits;  ///< The round's Demodulations.
   cl::Buffer hits;    ///< A HitList, whose hits name their template by its place in the round.

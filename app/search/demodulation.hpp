@@ -18,7 +18,7 @@ inline constexpr int table_steps = 64;
 inline constexpr std::int32_t first_wide_sample = 1 << 24;
 
 /// Delays are clamped to this before they become integers. Any longer one leaves every series.
-inline constexpr float max_delay_samples = 1 << 28;
+inline constexpr float max_delay_samples = 0x1p28F;
 
 struct SineTable {
   std::array<float, table_steps + 1> sine;
