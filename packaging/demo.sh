@@ -54,6 +54,7 @@ echo "Serving $url"
 
 step "Joining it as a volunteer"
 "$bin/pulsegrid-client" attach "$url" --data-dir volunteer
+echo "pause_on_battery = false" >volunteer/settings.toml
 "$bin/pulsegrid-client" run --exit-when-idle --data-dir volunteer
 
 step "The project's results"

@@ -118,7 +118,8 @@ def tasks(rig, options):
     full = run_tasks(rig, case, 10, 100)
     gaps_ms = [1000 * (later[0] - earlier[1]) for earlier, later in zip(full, full[1:])]
     full_s = (full[-1][1] - full[0][0]) / len(full)
-    print(f"ten tasks, {full_s:.3f} s each: median gap {statistics.median(gaps_ms):.1f} ms, worst {max(gaps_ms):.1f} ms")
+    print(f"ten tasks, {full_s:.3f} s each: median gap {statistics.median(gaps_ms):.1f} ms, "
+          f"worst {max(gaps_ms):.1f} ms")
     half = run_tasks(rig, case, 20, 50)
     half_s = (half[-1][1] - half[0][0]) / len(half)
     print(f"twenty tasks at 50%, {half_s:.3f} s each: {100 * full_s / half_s:.1f}% of full speed")
