@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cmath>
 #include <fstream>
 #include <vector>
@@ -32,22 +34,46 @@ bool read_line(std::streambuf& file, std::string& line) {
   return true;
 }
 
+/// A spreadsheet's failed cell also starts with #, and its row must not vanish as a comment.
+std::size_t comment_start(std::string_view line) {
+  constexpr std::array failed_cells{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  const std::size_t mark = std::min(line.find('#'), line.size());
+  const auto follows = [&](const char* cell) { return line.substr(mark).starts_with(cell); };
+  return std::ranges::any_of(failed_cells, follows) ? line.size() : mark;
+}
+
 std::vector<std::string_view> fields_of(std::string_view line) {
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   if (trim(line).starts_with('%')) return {};
-  return split_words(line.substr(0, line.find('#')), " \t\r,;\"");
+  return split_words(line.substr(0, comment_start(line)), " \t\r,;\"");
 }
 
-/// A row with one slip of the keyboard must not pass for a title.
+/// A row with a slip of the keyboard, units or a word in its first cell must not pass for a title.
 bool is_title(std::span<const std::string_view> fields, std::size_t columns) {
   const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
-  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(fields, is_number));
-  const auto has_digit = [](std::string_view field) {
-    return field.find_first_of("0123456789") != field.npos;
+  const bool rest_are_numbers = fields.size() >= columns && fields.size() <= columns + 1 &&
+                                std::ranges::all_of(fields.last(columns - 1), is_number);
+  const bool starts_with_digit = std::isdigit(static_cast<unsigned char>(fields.front().front())) != 0;
+  const bool is_dated_title = fields.size() > columns && std::ranges::any_of(fields, is_number);
+  return !is_number(fields.front()) && !rest_are_numbers && (!starts_with_digit || is_dated_title);
+}
+
+/// Columns count by position, so headings that name them in another order would be misread.
+void check_headings(std::span<const std::string_view> fields, std::span<const std::string_view> columns) {
+  const auto same_letter = [](unsigned char a, unsigned char b) {
+    return std::tolower(a) == std::tolower(b);
   };
-  const bool mostly_numbers = numbers + 1 >= std::max(fields.size(), columns);
-  return !is_number(fields.front()) && !(mostly_numbers && has_digit(fields.front())) &&
-         (numbers > 0 || !std::isdigit(static_cast<unsigned char>(fields.front().front())));
+  std::vector<std::size_t> places;
+  for (const auto column : columns) {
+    const auto heading = std::ranges::find_if(fields, [&](std::string_view field) {
+      return !std::ranges::search(field, split_words(column).front(), same_letter).empty();
+    });
+    if (heading == fields.end()) return;
+    places.push_back(static_cast<std::size_t>(heading - fields.begin()));
+  }
+  if (!std::ranges::is_sorted(places)) {
+    throw Error(ExitCode::bad_input, "the columns must be in the order {}", fmt::join(columns, ", "));
+  }
 }
 
 void parse_row(std::string_view line, std::span<const std::string_view> fields, const TableFormat& format,
@@ -85,7 +111,10 @@ void read_number_table(const std::filesystem::path& path, const TableFormat& for
     for (std::string line; read_line(file, line); ++number) {
       const auto fields = fields_of(line);
       if (fields.empty()) continue;
-      if (rows == 0 && is_title(fields, format.columns.size()) && ++titles <= max_title_lines) continue;
+      if (rows == 0 && is_title(fields, format.columns.size()) && ++titles <= max_title_lines) {
+        check_headings(fields, format.columns);
+        continue;
+      }
       if (++rows > format.max_rows) throw Error(ExitCode::bad_input, "more than {} rows", format.max_rows);
       parse_row(line, fields, format, row);
       use_row(row);

@@ -1,5 +1,7 @@
 #include "app/io/zap_file.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <array>
 
 #include "app/io/number_table.hpp"
@@ -20,6 +22,7 @@ std::vector<Band> read_zap_list(const std::filesystem::path& path) {
     }
     bands.push_back(band);
   });
+  if (bands.empty()) spdlog::warn("{}: the zap list has no bands, so nothing is zapped", path.string());
   return bands;
 }
 
