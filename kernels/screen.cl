@@ -32,10 +32,14 @@ KERNEL screen(__global const uchar* restrict all_cells, __global const float* re
 #pragma unroll
     for (int sixteenths = 1; sixteenths <= 16; ++sixteenths) {
       if (level_of(sixteenths) != level) continue;
-      __global const uchar* const cell = cells + harmonic_bin(first_i + local_index() * SPAN, sixteenths) / POOL_STEP;
+      const uint i = first_i + local_index() * SPAN;
+      __global const uchar* const cell = cells + harmonic_bin(i, sixteenths) / POOL_STEP;
 #pragma unroll
       for (int turn = 0; turn < SCREEN_TURNS; ++turn) {
-        sums[turn] += cell[turn * (GROUP_SIZE * SPAN / POOL_STEP / 16) * sixteenths];
+        // In all but tiny work-groups the turns are a constant number of cells apart.
+        const int ahead = turn * GROUP_SIZE * SPAN;
+        sums[turn] += ahead % (16 * POOL_STEP) == 0 ? cell[ahead / (16 * POOL_STEP) * sixteenths]
+                                                    : cells[harmonic_bin(i + ahead, sixteenths) / POOL_STEP];
       }
     }
     const int mark = harmonic_bin(first_i, 16 >> level) < FUNDAMENTAL_END ? list->screen.marks[level] : SHRT_MAX;
