@@ -65,8 +65,9 @@ void check_headings(std::span<const std::string_view> fields, std::span<const st
   };
   std::vector<std::size_t> places;
   for (const auto column : columns) {
+    const auto name = split_words(column).front();
     const auto heading = std::ranges::find_if(fields, [&](std::string_view field) {
-      return !std::ranges::search(field, split_words(column).front(), same_letter).empty();
+      return std::search(field.begin(), field.end(), name.begin(), name.end(), same_letter) != field.end();
     });
     if (heading == fields.end()) return;
     places.push_back(static_cast<std::size_t>(heading - fields.begin()));

@@ -56,7 +56,8 @@ std::vector<ZappedBin> draw_noise(std::span<const Band> bands, const Observation
   // Where bands overlap, the last one's noise stands.
   std::ranges::reverse(zapped);
   std::ranges::stable_sort(zapped, {}, &ZappedBin::bin);
-  zapped.erase(std::ranges::unique(zapped, {}, &ZappedBin::bin).begin(), zapped.end());
+  const auto same_bin = [](const ZappedBin& a, const ZappedBin& b) { return a.bin == b.bin; };
+  zapped.erase(std::unique(zapped.begin(), zapped.end(), same_bin), zapped.end());
   return zapped;
 }
 
@@ -82,9 +83,8 @@ void normalise(std::span<float> samples) {
 
 Observation make_observation(std::vector<float> samples, double sample_time_s, const SearchSettings& settings,
                              std::span<const Band> bands) {
-  Observation observation{.shape = make_shape(samples.size(), sample_time_s, settings),
-                          .sample_time_s = sample_time_s,
-                          .samples = std::move(samples)};
+  const Shape shape = make_shape(samples.size(), sample_time_s, settings);
+  Observation observation{.shape = shape, .sample_time_s = sample_time_s, .samples = std::move(samples)};
   observation.zapped = draw_noise(bands, observation, settings.padding);
   normalise(observation.samples);
   return observation;
