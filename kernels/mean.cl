@@ -10,6 +10,14 @@ INLINE float2 dirichlet(int row, int count) {
   return size * (float2)(cospi((row - end) * step), sinpi((row - end) * step));
 }
 
+// The next pass waits for this kernel, whose few work-groups spend their time waiting for memory.
+#define LOADS_AT_ONCE 32
+
+INLINE float column_sum_at(__global const float2* column_sums, int column) {
+  const float sum = column_sums[min(column, ROW_LENGTH - 1)].x;
+  return column < ROW_LENGTH ? sum : 0.0f;
+}
+
 // A column's sum, straight from the series.
 INLINE float4 column_terms(__global const float* series, const Demodulation orbit, int column) {
   float4 terms = 0;
@@ -22,15 +30,19 @@ INLINE float4 column_terms(__global const float* series, const Demodulation orbi
 
 // Bin COLUMN_LENGTH * frequency of the whole transform, straight from the columns' sums.
 INLINE float4 row_terms(__global const float2* column_sums, int length, float average, uint frequency) {
-  uint step = (ulong)local_index() * frequency % ROW_LENGTH;
-  const uint step_growth = (ulong)GROUP_SIZE * frequency % ROW_LENGTH;
+  const float2 growth = root_of_unity((ulong)GROUP_SIZE * frequency % ROW_LENGTH, ROW_LENGTH);
   float4 terms = 0;
-#pragma unroll 4
-  for (int column = local_index(); column < ROW_LENGTH; column += GROUP_SIZE) {
-    const float mean_sum = average * (length / ROW_LENGTH + (column < length % ROW_LENGTH));
-    terms += fourier_term(column_sums[column].x - mean_sum, step, ROW_LENGTH);
-    terms.z += mean_sum * mean_sum;
-    step = (step + step_growth) % ROW_LENGTH;
+  for (int first = local_index(); first < ROW_LENGTH; first += LOADS_AT_ONCE * GROUP_SIZE) {
+    float2 root = root_of_unity((ulong)first * frequency % ROW_LENGTH, ROW_LENGTH);
+#pragma unroll
+    for (int turn = 0; turn < LOADS_AT_ONCE; ++turn) {
+      const int column = first + turn * GROUP_SIZE;
+      const int samples = column < ROW_LENGTH ? length / ROW_LENGTH + (column < length % ROW_LENGTH) : 0;
+      const float mean_sum = average * samples;
+      const float value = column_sum_at(column_sums, column) - mean_sum;
+      terms += (float4)(value * root, value * value + mean_sum * mean_sum, 0.0f);
+      root = root.x * growth + root.y * (float2)(-growth.y, growth.x);
+    }
   }
   return terms;
 }
@@ -45,8 +57,10 @@ KERNEL mean(__global float2* restrict spectra, __global const Demodulation* rest
   const int length = orbit.length;
   __global const float2* const column_sums = spectrum_row(spectra, 0);
   float sum = 0;
-#pragma unroll 16
-  for (int column = me; column < ROW_LENGTH; column += GROUP_SIZE) sum += column_sums[column].x;
+  for (int first = me; first < ROW_LENGTH && group_index() != 1; first += LOADS_AT_ONCE * GROUP_SIZE) {
+#pragma unroll
+    for (int turn = 0; turn < LOADS_AT_ONCE; ++turn) sum += column_sum_at(column_sums, first + turn * GROUP_SIZE);
+  }
   const float average = group_sum(sum, sums) / max(length, 1);
 
   const int column = scattered(ROW_LENGTH);
