@@ -39,7 +39,7 @@ class Bundle : public AppFixture, public testing::WithParamInterface<std::string
     EXPECT_EQ(late.device_peak_bytes > 0, GetParam() != "cpu");
     EXPECT_EQ(late.device_peak_bytes, early.device_peak_bytes);
     // Less than the samples of the series in between, were they kept.
-    EXPECT_LT(late.host_peak_kb, early.host_peak_kb + 14 * std::ranges::min(lengths) * sizeof(float) / 1024);
+    EXPECT_LT(late.host_peak_kb, early.host_peak_kb + 14 * sizeof(float) * std::ranges::min(lengths) / 1024);
     return {early, late};
   }
 

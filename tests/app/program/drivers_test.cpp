@@ -78,13 +78,13 @@ TEST_F(ProgramCache, DamagedEntriesAreRebuiltAndWholeOnesKept) {
 class Oclgrind : public AppFixture {
  protected:
   /// Oclgrind's compiler crashes if two threads use it, and the app builds on every core that it may use.
-  Oclgrind() {
+  void SetUp() override {
     ::sched_getaffinity(0, sizeof all_cores_, &all_cores_);
     cpu_set_t one_core{};
     CPU_SET(::sched_getcpu(), &one_core);
     ::sched_setaffinity(0, sizeof one_core, &one_core);
   }
-  ~Oclgrind() override { ::sched_setaffinity(0, sizeof all_cores_, &all_cores_); }
+  void TearDown() override { ::sched_setaffinity(0, sizeof all_cores_, &all_cores_); }
 
   /// The app opens the loader itself, past what the oclgrind command preloads. So Oclgrind is made the only
   /// driver, and takes its options from the environment. It cannot run what LLVM makes of optimised code, or
