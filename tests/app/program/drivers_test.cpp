@@ -121,5 +121,10 @@ TEST_F(Oclgrind, FindsNoFaultOrRaceInThreePasses) {
   expect_clean_run(9371, 3);
 }
 
+TEST_F(Oclgrind, LosesNoCandidateInTinyWorkGroups) {
+  environment_["OCLGRIND_MAX_WGSIZE"] = "2";
+  expect_clean_run(3001, 3);
+}
+
 }  // namespace
 }  // namespace pulsegrid::test
