@@ -36,8 +36,8 @@ struct FusedLayout {
   [[nodiscard]] std::vector<std::uint64_t> buffer_sizes(Batching batching) const;
 
   static constexpr int pool_columns = 64;
-  int pool_cells = 64;
-  int screen_turns = 8;
+  static constexpr int pool_cells = 64;
+  static constexpr int screen_turns = 8;
 
   Shape shape;
   FusedPlan plan;

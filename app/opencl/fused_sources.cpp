@@ -93,9 +93,9 @@ Source screen_source(const FusedLayout& layout) {
       .define("POOL_STEP", layout.pool_step)
       .define("POOL_WINDOW", layout.pool_step - 1 + layout.span)
       .define("POOL_COLUMNS", FusedLayout::pool_columns)
-      .define("POOL_CELLS", layout.pool_cells)
+      .define("POOL_CELLS", FusedLayout::pool_cells)
       .define("CELL_PITCH", layout.cell_pitch)
-      .define("SCREEN_TURNS", layout.screen_turns)
+      .define("SCREEN_TURNS", FusedLayout::screen_turns)
       .add(embedded::pool_cl)
       .add(embedded::screen_cl);
 }
