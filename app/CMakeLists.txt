@@ -18,13 +18,7 @@ add_library(pulsegrid_search STATIC
   search/simulation.cpp)
 target_link_libraries(pulsegrid_search PUBLIC pulsegrid_common PRIVATE GSL::gsl)
 
-add_library(pulsegrid_io STATIC
-  io/bank_file.cpp
-  io/checkpoint_file.cpp
-  io/number_table.cpp
-  io/series_file.cpp
-  io/zap_file.cpp)
-target_link_libraries(pulsegrid_io PUBLIC pulsegrid_search PRIVATE ZLIB::ZLIB)
+add_subdirectory(io)
 
 add_library(pulsegrid_transform STATIC
   transform/butterfly_writer.cpp
@@ -90,5 +84,6 @@ target_link_libraries(pulsegrid_run PUBLIC pulsegrid_cpu pulsegrid_io pulsegrid_
 add_executable(pulsegrid-app main.cpp)
 target_link_libraries(pulsegrid-app PRIVATE pulsegrid_run)
 
-add_executable(pulsegrid tool/main.cpp tool/simulate_command.cpp)
-target_link_libraries(pulsegrid PRIVATE pulsegrid_io)
+add_subdirectory(bank)
+add_subdirectory(filterbank)
+add_subdirectory(tool)

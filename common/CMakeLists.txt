@@ -1,5 +1,6 @@
 add_library(pulsegrid_common STATIC
   app_reports.cpp
+  bank_file.cpp
   boinc_gpus.cpp
   device_choice.cpp
   device_probe.cpp
@@ -7,6 +8,7 @@ add_library(pulsegrid_common STATIC
   error.cpp
   files.cpp
   hash.cpp
+  number_table.cpp
   process.cpp
   program.cpp
   random.cpp

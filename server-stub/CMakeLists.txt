@@ -1,5 +1,8 @@
 find_package(Boost 1.81 REQUIRED)
 
+add_subdirectory(apps)
+add_subdirectory(views)
+
 add_library(pulsegrid_server STATIC
   accounts.cpp
   address.cpp

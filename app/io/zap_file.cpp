@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "app/io/number_table.hpp"
+#include "common/number_table.hpp"
 
 namespace pulsegrid {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/io/bank_file.hpp"
 #include "app/io/zap_file.hpp"
+#include "common/bank_file.hpp"
 #include "common/hash.hpp"
 
 namespace pulsegrid {

@@ -5,7 +5,7 @@
 
 #include "app/io/series_file.hpp"
 #include "app/search/observation.hpp"
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 #include "common/search_flags.hpp"
 
 namespace pulsegrid {

@@ -7,7 +7,7 @@
 
 #include "app/search/candidates.hpp"
 #include "app/search/observation.hpp"
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 
 namespace pulsegrid {
 

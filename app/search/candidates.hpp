@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/search/harmonics.hpp"
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 #include "common/result_file.hpp"
 
 namespace pulsegrid {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 
 namespace pulsegrid {
 

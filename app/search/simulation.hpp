@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 
 namespace pulsegrid {
 

@@ -9,8 +9,8 @@
 #include <numeric>
 #include <thread>
 
-#include "app/io/bank_file.hpp"
 #include "app/io/series_file.hpp"
+#include "common/bank_file.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
 #include "common/stopwatch.hpp"

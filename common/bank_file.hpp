@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "app/search/orbit.hpp"
+#include "common/orbit.hpp"
 
 namespace pulsegrid {
 

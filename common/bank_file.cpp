@@ -1,12 +1,12 @@
-#include "app/io/bank_file.hpp"
+#include "common/bank_file.hpp"
 
 #include <array>
 #include <cmath>
 #include <numbers>
 
-#include "app/io/number_table.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/number_table.hpp"
 
 namespace pulsegrid {
 namespace {

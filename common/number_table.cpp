@@ -1,4 +1,4 @@
-#include "app/io/number_table.hpp"
+#include "common/number_table.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,1 @@
+add_library(pulsegrid_bank INTERFACE)

@@ -1,0 +1,10 @@
+add_executable(pulsegrid
+  bank_command.cpp
+  compare_command.cpp
+  main.cpp
+  prepare_command.cpp
+  replay_command.cpp
+  report_command.cpp
+  search_command.cpp
+  simulate_command.cpp)
+target_link_libraries(pulsegrid PRIVATE pulsegrid_bank pulsegrid_filterbank pulsegrid_run)
