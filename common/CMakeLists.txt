@@ -21,5 +21,6 @@ target_compile_definitions(pulsegrid_common PUBLIC PULSEGRID_VERSION="${PROJECT_
 target_link_libraries(pulsegrid_common
   PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog Threads::Threads)
 
+add_subdirectory(plot)
 add_subdirectory(protocol)
 add_subdirectory(sqlite)

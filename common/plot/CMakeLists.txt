@@ -1,0 +1,3 @@
+add_library(pulsegrid_plot STATIC axis.cpp html.cpp plot.cpp)
+pulsegrid_embed(pulsegrid_plot plot.css)
+target_link_libraries(pulsegrid_plot PUBLIC pulsegrid_common)
