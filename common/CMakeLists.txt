@@ -4,6 +4,7 @@ add_library(pulsegrid_common STATIC
   boinc_gpus.cpp
   device_choice.cpp
   device_probe.cpp
+  detection.cpp
   disk_cache.cpp
   error.cpp
   files.cpp
@@ -15,6 +16,8 @@ add_library(pulsegrid_common STATIC
   result_compare.cpp
   result_file.cpp
   search_flags.cpp
+  sifting.cpp
+  significance.cpp
   text.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(pulsegrid_common PUBLIC PULSEGRID_VERSION="${PROJECT_VERSION}")

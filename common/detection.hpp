@@ -1,0 +1,39 @@
+#pragma once
+
+// Whether one row of a result is only another view of the source in a stronger row.
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "common/sifting.hpp"
+
+namespace pulsegrid {
+
+struct Detection {
+  Detection(const SearchedSeries& series, std::size_t series_index, const ResultRow& found, double padding);
+
+  [[nodiscard]] double power() const { return excess + row->harmonics; }
+  [[nodiscard]] double mean_frequency_hz() const;
+
+  const ResultRow* row;
+  const SearchedSeries* searched;
+  std::size_t index;  ///< Of its series.
+  double excess;      ///< Power above the mean of noise.
+  double grid_hz;
+  double log_chance;  ///< Of one trial.
+  /// The frequency that the telescope saw, at even steps through the series. Many pairs of spin frequency and
+  /// template give nearly the same track, so tracks are what can be compared.
+  std::array<double, 17> track_hz{};
+};
+
+/// Harmonic `own` of a detection lies on harmonic `source` of a stronger one, or on its alias if negative.
+struct Coincidence {
+  int own = 1;
+  int source = 1;
+};
+
+/// The simplest coincidence through which `source` can put as much power into `other` as that has.
+std::optional<Coincidence> explain(const Detection& source, const Detection& other);
+
+}  // namespace pulsegrid
