@@ -1,193 +1,76 @@
 #include "app/io/series_file.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
-#include <cstring>
-#include <memory>
-#include <numeric>
-#include <optional>
 
+#include "app/io/series_formats.hpp"
+#include "app/io/sigproc.hpp"
 #include "app/search/shape.hpp"
-#include "common/error.hpp"
+#include "common/blaming.hpp"
 #include "common/files.hpp"
-#include "common/hash.hpp"
-#include "common/text.hpp"
 
 namespace pulsegrid {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-struct StoredHeader {
-  double sample_time_us, duration_s, start_mjd, centre_frequency_mhz, channel_width_mhz, right_ascension,
-      declination, galactic_l, galactic_b, azimuth, zenith_angle, ast, lst, dispersion_measure, scale;
-  std::uint32_t unused_sizes[2], samples;
-  std::uint16_t samples_per_record, channels, ifs, lag_format, sum, level;
-  char source[256], original_file[256], project[256], observers[256];
-};
-static_assert(sizeof(StoredHeader) == 1168);
-
-/// BRP4 ignores what follows the samples. A little is padding; more means that the header or name is wrong.
-constexpr std::size_t max_trailing_bytes = 64;
-
-enum class Depth { four_bits, eight_bits };
-
-std::optional<Depth> depth_named_by(const std::filesystem::path& path) {
-  const auto name = path.filename().string();
-  const bool four = name.find(".bin4") != std::string::npos;
-  const bool eight = name.find(".binary") != std::string::npos;
-  if (four == eight) return std::nullopt;
-  return four ? Depth::four_bits : Depth::eight_bits;
+std::filesystem::path with_extension(std::filesystem::path path, const char* extension) {
+  return path.replace_extension(extension);
 }
 
-std::size_t stored_bytes(std::size_t samples, Depth depth) {
-  return depth == Depth::four_bits ? (samples + 1) / 2 : samples;
-}
-
-/// Reads a file whether it is gzip-compressed or not.
-class GzipReader {
- public:
-  explicit GzipReader(const std::filesystem::path& path)
-      : name_(path), file_(gzopen(name_.c_str(), "rbe"), gzclose) {
-    if (!file_) throw errno_error(ExitCode::bad_input, name_, "cannot open");
-    gzbuffer(file_.get(), 1 << 16);
-  }
-
-  /// Fewer bytes than asked for mean that the file has ended.
-  std::string read(std::size_t most) {
-    std::string bytes(most, '\0');
-    const int count = gzread(file_.get(), bytes.data(), static_cast<unsigned>(most));
-    int status = Z_OK;
-    const char* const named_cause = gzerror(file_.get(), &status);
-    if (status == Z_BUF_ERROR)
-      throw Error(ExitCode::bad_input, "{}: truncated: its gzip stream ends early", name_);
-    if (status != Z_OK)
-      throw Error(ExitCode::bad_input, "{}{}", named_cause, status == Z_ERRNO ? "" : " in its gzip stream");
-    bytes.resize(static_cast<std::size_t>(count));
-    return bytes;
-  }
-
- private:
-  std::string name_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
-};
-
-SeriesHeader parse_header(std::string_view bytes, const std::string& name) {
-  StoredHeader stored{};
-  if (bytes.size() < sizeof stored) {
-    throw Error(ExitCode::bad_input, "{}: truncated header: {} of its {} bytes", name, bytes.size(),
-                sizeof stored);
-  }
-  std::memcpy(&stored, bytes.data(), sizeof stored);
-  require_within(name + ": the header's sample count", stored.samples, min_samples, max_samples);
-  require_within(name + ": the header's sample time in microseconds", stored.sample_time_us, 1e-3, 1e9);
-  require_within(name + ": the header's scale", stored.scale, 1e-30, 1e30);
-  return {.samples = stored.samples,
-          .sample_time_s = stored.sample_time_us * 1e-6,
-          .scale = stored.scale,
-          .start_mjd = stored.start_mjd,
-          .centre_frequency_mhz = stored.centre_frequency_mhz,
-          .right_ascension = stored.right_ascension,
-          .declination = stored.declination,
-          .dispersion_measure = stored.dispersion_measure,
-          .source = printable({stored.source, ::strnlen(stored.source, sizeof stored.source)})};
-}
-
-/// The name decides; where it is silent, as BOINC's logical names may be, the length does.
-Depth find_depth(const std::filesystem::path& path, std::size_t samples, std::size_t bytes) {
-  const bool fits_four_bits = bytes <= stored_bytes(samples, Depth::four_bits) + max_trailing_bytes;
-  const Depth depth = depth_named_by(path).value_or(fits_four_bits ? Depth::four_bits : Depth::eight_bits);
-  const std::size_t needed = stored_bytes(samples, depth);
-  const int bits = depth == Depth::four_bits ? 4 : 8;
-  if (bytes < needed) {
-    throw Error(ExitCode::bad_input,
-                "{}: truncated: the header's {} samples of {} bits take {} bytes, but {} follow",
-                path.string(), samples, bits, needed, bytes);
-  }
-  if (bytes > needed + max_trailing_bytes) {
-    throw Error(ExitCode::bad_input,
-                "{}: the header's {} samples of {} bits take {} bytes, but at least {} follow "
-                "(.bin4 files hold 4 bits a sample, .binary files 8)",
-                path.string(), samples, bits, needed, bytes);
-  }
-  return depth;
-}
-
-std::vector<float> decode(std::string_view bytes, Depth depth, const SeriesHeader& header) {
-  std::array<float, 256> values{};
-  for (int level = -128; level < 128; ++level) {
-    values[static_cast<std::uint8_t>(level)] = static_cast<float>(level / header.scale);
-  }
-  std::vector<float> samples(depth == Depth::four_bits ? 2 * bytes.size() : bytes.size());
-  float* next = samples.data();
-  for (const auto byte : std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size())) {
-    if (depth == Depth::four_bits) *next++ = values[byte >> 4];
-    *next++ = values[depth == Depth::four_bits ? byte & 15 : byte];
-  }
-  samples.resize(header.samples);
-  return samples;
+Series read_any_series(const std::filesystem::path& named, SeriesPart part) {
+  const auto path = named.extension() == ".inf" ? with_extension(named, ".dat") : named;
+  return blaming(path, [&] {
+    GzipReader file(path);
+    const bool sigproc = starts_like_sigproc(file.read(sigproc_signature_bytes));
+    file.seek(0);
+    Series series = sigproc ? read_tim_series(file, part)
+                    : path.extension() == ".dat"
+                        ? read_presto_series(file, with_extension(path, ".inf"), part)
+                        : read_brp_series(file, path, part);
+    const auto bad =
+        std::ranges::find_if(series.samples, [](float sample) { return !std::isfinite(sample); });
+    if (bad != series.samples.end()) {
+      throw Error(ExitCode::bad_input, "sample {} is {}, not a finite number", bad - series.samples.begin(),
+                  *bad);
+    }
+    return series;
+  });
 }
 
 }  // namespace
 
-SeriesHeader read_series_header(const std::filesystem::path& path) {
-  return parse_header(GzipReader(path).read(sizeof(StoredHeader)), path);
+void check_sample_count(std::uint64_t samples) {
+  require_within("the header's sample count", static_cast<double>(samples), min_samples, max_samples);
 }
 
-Series read_series(const std::filesystem::path& path) {
-  GzipReader file(path);
-  const std::string header_bytes = file.read(sizeof(StoredHeader));
-  const SeriesHeader header = parse_header(header_bytes, path);
-  std::string body = file.read(header.samples + max_trailing_bytes + 1);
-  const Depth depth = find_depth(path, header.samples, body.size());
-  body.resize(stored_bytes(header.samples, depth));
-  return {header, decode(body, depth, header), sha256_hex(header_bytes + sha256_hex(body))};
+void check_description(const SeriesHeader& header) {
+  require_within("the header's sample time in microseconds", header.sample_time_s * 1e6, 1e-3, 1e9);
+  require_within("the header's start (MJD)", static_cast<double>(header.start_mjd), 0, 1e7);
+  require_within("the header's frequency in MHz", header.centre_frequency_mhz, 0, 1e9);
+  require_within("the header's right ascension (hhmmss.s)", header.right_ascension, 0, 240000);
+  require_within("the header's declination (ddmmss.s)", header.declination, -900000, 900000);
+  require_within("the header's DM", header.dispersion_measure, -1e6, 1e6);
+}
+
+SeriesHeader read_series_header(const std::filesystem::path& path) {
+  return read_any_series(path, SeriesPart::header).header;
+}
+
+Series read_series(const std::filesystem::path& path) { return read_any_series(path, SeriesPart::whole); }
+
+bool is_filterbank(const std::filesystem::path& path) {
+  return blaming(path, [&] {
+    const std::string start = GzipReader(path).read(max_sigproc_header_bytes);
+    return starts_like_sigproc(start) && !parse_sigproc_header(start).is_series();
+  });
 }
 
 void write_series(const std::filesystem::path& path, const SeriesHeader& header,
                   std::span<const float> samples) {
-  const auto depth = depth_named_by(path);
-  if (!depth) {
-    throw Error(ExitCode::usage, "{}: name it .binary for 8-bit samples or .bin4 for 4-bit ones",
-                path.string());
-  }
-  const bool four_bits = depth == Depth::four_bits;
-  const auto count = static_cast<double>(samples.size());
-  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
-  double variance = 0;
-  double furthest = 0;
-  for (const float sample : samples) {
-    variance += (sample - mean) * (sample - mean) / count;
-    furthest = std::max(furthest, std::abs(sample - mean));
-  }
-  // Sixteen levels keep the most signal at three to a standard deviation; 256 have room for the extremes.
-  const double scale = four_bits ? 3 / std::sqrt(variance) : 127 / furthest;
-
-  StoredHeader stored{.sample_time_us = header.sample_time_s * 1e6,
-                      .duration_s = header.sample_time_s * count,
-                      .start_mjd = header.start_mjd,
-                      .centre_frequency_mhz = header.centre_frequency_mhz,
-                      .right_ascension = header.right_ascension,
-                      .declination = header.declination,
-                      .dispersion_measure = header.dispersion_measure,
-                      .scale = scale,
-                      .samples = static_cast<std::uint32_t>(samples.size())};
-  header.source.copy(stored.source, sizeof stored.source - 1);
-  std::string bytes(reinterpret_cast<const char*>(&stored), sizeof stored);
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double level = (samples[i] - mean) * scale;
-    const auto code = four_bits ? std::clamp(std::lround(level + 7.5), 0L, 15L) : std::lround(level);
-    if (four_bits && i % 2 == 1) {
-      bytes.back() = static_cast<char>(bytes.back() | code);
-    } else {
-      bytes.push_back(static_cast<char>(four_bits ? code << 4 : code));
-    }
-  }
-  write_file_atomically(path, bytes);
+  if (path.extension() != ".tim")
+    return write_file_atomically(path, format_brp_series(path, header, samples));
+  write_file_atomically(path,
+                        format_tim_header(header, 32)
+                            .append(reinterpret_cast<const char*>(samples.data()), samples.size_bytes()));
 }
 
 }  // namespace pulsegrid
