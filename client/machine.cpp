@@ -15,11 +15,7 @@
 namespace pulsegrid::client {
 namespace {
 
-// Until a task has measured a speed, these estimates stand in, and err low. The first is what BOINC assumes
-// of a core that it has not measured.
-constexpr double core_flops = 1e9;
 constexpr double flop_per_compute_unit_cycle = 128;
-constexpr double share_of_peak_reached = 0.05;
 
 std::string cpuinfo_value(std::string_view key) {
   std::ifstream file("/proc/cpuinfo");
@@ -52,7 +48,7 @@ protocol::HostInfo describe_host(const DeviceList& probe) {
       .cpu_count = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U)),
       .cpu_vendor = cpuinfo_value("vendor_id"),
       .cpu_model = cpuinfo_value("model name"),
-      .cpu_flops = core_flops,
+      .cpu_flops = protocol::assumed_core_flops,
       .memory_bytes = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)),
       .os_name = system.sysname,
       .os_version = system.release};
@@ -82,7 +78,7 @@ protocol::AppVersion app_version(const std::string& gpu_type, int cpu_count, dou
                                .plan_class = plan_class_for(gpu_type),
                                .api_version = "7.20.5",
                                .cpu_count = static_cast<double>(cpu_count),
-                               .flops = std::max(flops, core_flops)};
+                               .flops = std::max(flops, protocol::assumed_core_flops)};
   if (!gpu_type.empty()) version.coproc = {.type = gpu_type};
   return version;
 }
@@ -108,7 +104,7 @@ std::string plan_class_for(const std::string& gpu_type) {
 Machine describe_machine(const DeviceList& probe) {
   Machine machine{.host = describe_host(probe)};
   const int cores = machine.host.cpu_count;
-  machine.app_versions.push_back(app_version("", cores, cores * core_flops));
+  machine.app_versions.push_back(app_version("", cores, cores * protocol::assumed_core_flops));
 
   const auto gpus = boinc_gpus(probe);
   for (const auto& vendor : protocol::gpu_vendors) {
@@ -116,7 +112,8 @@ Machine describe_machine(const DeviceList& probe) {
     std::erase_if(cards, [&](const BoincGpu& card) { return card.type != vendor.type; });
     if (cards.empty()) continue;
     const auto& coproc = machine.coprocs.emplace_back(describe_coproc(cards));
-    machine.app_versions.push_back(app_version(coproc.type, 1, share_of_peak_reached * coproc.peak_flops));
+    machine.app_versions.push_back(
+        app_version(coproc.type, 1, protocol::assumed_share_of_peak * coproc.peak_flops));
   }
   for (const auto& gpu : gpus) {
     machine.processors.push_back({.id = fmt::format("{}-{}", gpu.type, gpu.device_num),

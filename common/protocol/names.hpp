@@ -20,6 +20,11 @@ inline constexpr std::string_view native_platform = "x86_64-pc-linux-gnu";
 /// The platform of a client that brings its own app versions.
 inline constexpr std::string_view anonymous_platform = "anonymous";
 
+// Until a task has measured a speed, these estimates stand in, and err low. The first is what BOINC assumes
+// of a core that it has not measured.
+inline constexpr double assumed_core_flops = 1e9;
+inline constexpr double assumed_share_of_peak = 0.05;
+
 /// A vendor of GPUs that BOINC knows. The CPU's plan class is empty.
 struct GpuVendor {
   std::string_view type;        ///< Coproc::type, and gpu_type in init_data.xml.
