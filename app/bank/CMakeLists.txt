@@ -1,1 +1,10 @@
-add_library(pulsegrid_bank INTERFACE)
+add_library(pulsegrid_bank STATIC
+  bank.cpp
+  coverage.cpp
+  neighbours.cpp
+  phase_space.cpp
+  region.cpp
+  relaxation.cpp
+  signals.cpp
+  survey.cpp)
+target_link_libraries(pulsegrid_bank PUBLIC pulsegrid_search GSL::gsl)
