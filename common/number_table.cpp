@@ -19,6 +19,8 @@ constexpr std::size_t max_line_bytes = 1 << 16;
 constexpr std::size_t max_title_lines = 100;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 /// Reads up to an LF, a CRLF or a CR.
 bool read_line(std::streambuf& file, std::string& line) {
   constexpr int end = std::streambuf::traits_type::eof();
@@ -51,9 +53,10 @@ std::vector<std::string_view> fields_of(std::string_view line) {
 /// A row with a slip of the keyboard, units or a word in its first cell must not pass for a title.
 bool is_title(std::span<const std::string_view> fields, std::size_t columns) {
   const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
-  const bool rest_are_numbers = fields.size() >= columns && fields.size() <= columns + 1 &&
-                                std::ranges::all_of(fields.last(columns - 1), is_number);
-  const bool starts_with_digit = std::isdigit(static_cast<unsigned char>(fields.front().front())) != 0;
+  const bool rest_are_numbers =
+      fields.size() >= columns &&
+      std::ranges::all_of(fields.subspan(fields.size() == columns + 1 ? 2 : 1), is_number);
+  const bool starts_with_digit = is_digit(fields.front().front());
   const bool is_dated_title = fields.size() > columns && std::ranges::any_of(fields, is_number);
   return !is_number(fields.front()) && !rest_are_numbers && (!starts_with_digit || is_dated_title);
 }
@@ -77,23 +80,48 @@ void check_headings(std::span<const std::string_view> fields, std::span<const st
   }
 }
 
-void parse_row(std::string_view line, std::span<const std::string_view> fields, const TableFormat& format,
+/// Whether commas stand inside numbers, as in "0,5 1" and "1,000.5;2", rather than between them.
+bool has_commas_in_numbers(std::span<const std::string_view> fields) {
+  bool comma_between_digits = false;
+  bool other_separator = false;
+  for (std::size_t i = 1; i < fields.size(); ++i) {
+    const std::string_view left = fields[i - 1];
+    const std::string_view right = fields[i];
+    const std::string_view gap(left.data() + left.size(), right.data());
+    other_separator |= gap.find(',') == gap.npos || gap.find('"') != gap.npos;
+    comma_between_digits |= gap == "," && is_digit(left.back()) && is_digit(right.front()) &&
+                            left.find('.') == left.npos &&
+                            (right.find('.') == right.npos || right.find('.') == 3);
+  }
+  return comma_between_digits && other_separator;
+}
+
+void parse_row(std::span<const std::string_view> fields, const TableFormat& format,
                std::vector<double>& row) {
-  if (fields.size() != format.columns.size()) {
-    const bool decimal_commas = fields.size() > format.columns.size() && line.find(',') != line.npos;
-    throw Error(ExitCode::bad_input, "expected {} columns ({}) but found {}{}", format.columns.size(),
-                fmt::join(format.columns, ", "), fields.size(),
-                decimal_commas ? "; write numbers with a decimal point and no commas inside" : "");
+  const std::size_t required = format.columns.size();
+  if (has_commas_in_numbers(fields)) {
+    throw Error(ExitCode::bad_input, "write numbers with a decimal point and no commas inside");
+  }
+  if (fields.size() < required || (fields.size() > required && format.optional_columns.empty())) {
+    throw Error(ExitCode::bad_input, "expected {} columns ({}) but found {}", required,
+                fmt::join(format.columns, ", "), fields.size());
   }
   row.clear();
-  for (const auto field : fields) {
+  for (const auto field : fields.first(std::min(fields.size(), required + format.optional_columns.size()))) {
     const auto value = parse_number(field);
     if (!value || !std::isfinite(*value)) {
-      throw Error(ExitCode::bad_input, "the {} \"{}\" is not a finite number", format.columns[row.size()],
-                  printable(field.substr(0, 40)));
+      throw Error(
+          ExitCode::bad_input, "the {} \"{}\" is not a finite number",
+          row.size() < required ? format.columns[row.size()] : format.optional_columns[row.size() - required],
+          printable(field.substr(0, 40)));
     }
     row.push_back(*value);
   }
+}
+
+void show_heading(std::string line, const TableFormat& format) {
+  for (char& letter : line) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  if (format.use_heading) format.use_heading(line);
 }
 
 }  // namespace
@@ -110,14 +138,19 @@ void read_number_table(const std::filesystem::path& path, const TableFormat& for
   std::vector<double> row;
   try {
     for (std::string line; read_line(file, line); ++number) {
-      const auto fields = fields_of(line);
-      if (fields.empty()) continue;
+      auto fields = fields_of(line);
+      if (!fields.empty() && format.take_mark) format.take_mark(fields);
+      if (fields.empty()) {
+        if (rows == 0) show_heading(line, format);
+        continue;
+      }
       if (rows == 0 && is_title(fields, format.columns.size()) && ++titles <= max_title_lines) {
         check_headings(fields, format.columns);
+        show_heading(line, format);
         continue;
       }
       if (++rows > format.max_rows) throw Error(ExitCode::bad_input, "more than {} rows", format.max_rows);
-      parse_row(line, fields, format, row);
+      parse_row(fields, format, row);
       use_row(row);
     }
   } catch (const Error& error) {

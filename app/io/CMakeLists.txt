@@ -3,6 +3,7 @@ add_library(pulsegrid_io STATIC
   checkpoint_file.cpp
   gzip_reader.cpp
   inf_file.cpp
+  list_flags.cpp
   presto_series.cpp
   series_file.cpp
   sigproc_header.cpp
