@@ -12,6 +12,7 @@
 #include "app/run/self_test.hpp"
 #include "common/files.hpp"
 #include "common/program.hpp"
+#include "common/series_facts.hpp"
 
 namespace pulsegrid {
 namespace {
@@ -31,12 +32,28 @@ void print_json(const nlohmann::json& json) {
   fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
+SeriesFacts describe_series(const WorkUnit& work, std::size_t index) {
+  const auto [header, observation, fingerprint] = work.load(index);
+  const Shape& shape = observation.shape;
+  return {.source = header.source,
+          .start_mjd = static_cast<double>(header.start_mjd),
+          .dispersion_measure = header.dispersion_measure,
+          .duration_s = header.samples * header.sample_time_s,
+          .padded_duration_s = observation.duration_s(),
+          .first_bin = shape.half_window(),
+          .searched_bins = shape.has_bins_to_search() ? shape.fundamental_end - shape.half_window() : 0,
+          .needs = estimate_needs({&shape, 1}, work.bank().size())};
+}
+
 void describe(SearchFlags flags) {
   flags.outputs.resize(flags.inputs.size());
   require_complete(flags);
   const WorkUnit work(flags);
-  for (std::size_t series = 0; series < flags.inputs.size(); ++series) std::ignore = work.load(series);
-  print_json(estimate_needs(work));
+  nlohmann::json answer = estimate_needs(work.shapes(), work.bank().size());
+  for (std::size_t index = 0; index < flags.inputs.size(); ++index) {
+    answer["each_series"].push_back(describe_series(work, index));
+  }
+  print_json(answer);
 }
 
 void search(const AppFlags& flags) {

@@ -43,6 +43,8 @@ void add_search_flags(CLI::App& app, SearchFlags& flags) {
   app.add_option("-c,--checkpoint-file", flags.checkpoint, "Where progress is saved and resumed from");
   add_setting_flags(app, flags.settings);
   app.add_flag("-W,--whitening")->description("Whiten and zap (always on)");
+  app.add_flag("--exact-scores", flags.exact_scores,
+               "Write sigma and score in full, so that the results of a bank's slices merge exactly");
   app.add_option("-D,--device", flags.device, "OpenCL device number; GPUs come first [best]");
   app.add_flag("-z,--debug", flags.debug, "Log the header and thresholds");
   app.add_option("--backend", flags.backend, "auto takes opencl on a GPU and cpu without one")
@@ -88,6 +90,7 @@ std::vector<std::string> to_arguments(const SearchFlags& flags) {
   add("--checkpoint-interval", flags.checkpoint_interval_s);
   if (flags.device) add("-D", *flags.device);
   if (flags.device_memory_mb) add("--device-memory", *flags.device_memory_mb);
+  if (flags.exact_scores) arguments.emplace_back("--exact-scores");
   if (flags.small_batches) arguments.emplace_back("--small-batches");
   if (flags.debug) arguments.emplace_back("-z");
   return arguments;

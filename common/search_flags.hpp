@@ -20,6 +20,7 @@ struct SearchFlags {
   std::string zap_list;    ///< Empty for none.
   std::string checkpoint;  ///< Empty for none.
   SearchSettings settings;
+  bool exact_scores = false;  ///< For the slice of a bank, whose result will be merged with others.
 
   std::string backend = "auto";
   std::optional<unsigned> device;  ///< A DeviceInfo::index; empty for the best.

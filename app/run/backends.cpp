@@ -67,10 +67,10 @@ std::unique_ptr<Backend> make_backend(const SearchFlags& flags) {
   return std::make_unique<WithCpuStandIn>(std::move(backend), threads);
 }
 
-WorkNeeds estimate_needs(const WorkUnit& work) {
+WorkNeeds estimate_needs(std::span<const Shape> shapes, std::size_t templates) {
   constexpr std::uint64_t program_bytes = 64 << 20;
-  WorkNeeds needs{.series = work.shapes().size(), .templates = work.bank().size()};
-  for (const Shape& shape : work.shapes()) {
+  WorkNeeds needs{.series = shapes.size(), .templates = templates};
+  for (const Shape& shape : shapes) {
     const double per_template =
         25.0 * shape.samples + 2.5 * shape.padded * std::log2(shape.padded) + 16.0 * shape.harmonic_end;
     needs.operations += per_template * static_cast<double>(needs.templates);

@@ -53,7 +53,7 @@ void check_outputs(const SearchFlags& flags) {
   }
 }
 
-void write_output(const std::string& path, const LoadedSeries& series, const SearchSettings& settings,
+void write_output(const std::string& path, const LoadedSeries& series, const SearchFlags& flags,
                   std::string_view backend, std::vector<ResultRow> rows) {
   const SeriesHeader& header = series.header;
   const std::vector<std::string> comments{
@@ -61,9 +61,9 @@ void write_output(const std::string& path, const LoadedSeries& series, const Sea
       fmt::format("series: {}, MJD {}, DM {}, {} samples of {:g} s, padded to {}", header.source,
                   header.start_mjd, header.dispersion_measure, header.samples, header.sample_time_s,
                   series.observation.shape.padded),
-      fmt::format("flags: {}", fmt::join(to_arguments(settings), " ")), seal(series.fingerprint, rows),
+      fmt::format("flags: {}", fmt::join(to_arguments(flags.settings), " ")), seal(series.fingerprint, rows),
       "columns: frequency (Hz), period (s), radius (lt-s), phase (rad), sigma, score, harmonics"};
-  write_file_atomically(path, format_result({comments, std::move(rows)}));
+  write_file_atomically(path, format_result({comments, std::move(rows)}, flags.exact_scores));
 }
 
 bool holds_result(const std::string& path, std::string_view fingerprint) {

@@ -13,7 +13,7 @@ namespace pulsegrid {
 void check_outputs(const SearchFlags& flags);
 
 /// Writes a result whose comments describe the search and seal the candidates to its fingerprint.
-void write_output(const std::string& path, const LoadedSeries& series, const SearchSettings& settings,
+void write_output(const std::string& path, const LoadedSeries& series, const SearchFlags& flags,
                   std::string_view backend, std::vector<ResultRow> rows);
 
 /// Whether the file is a whole result, sealed to this fingerprint.

@@ -79,7 +79,7 @@ class Runner {
     }
     auto rows = candidates.rank(work_.bank(), observation.duration_s());
     const std::size_t found = rows.size();
-    write_output(flags_.outputs[index_], series, flags_.settings, backend_->description(), std::move(rows));
+    write_output(flags_.outputs[index_], series, flags_, backend_->description(), std::move(rows));
     spdlog::info("{}: {} candidates from {} templates in {:.2f} s, by {}", input, found, work_.bank().size(),
                  stopwatch.elapsed_s(), backend_->description());
   }

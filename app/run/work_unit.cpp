@@ -27,6 +27,7 @@ WorkUnit::WorkUnit(const SearchFlags& flags) : inputs_(flags.inputs), settings_(
   shared_digest_ =
       fmt::format("{} {} {} {} {} {}", digest_of(bank_), digest_of(bands_), settings_.max_frequency_hz,
                   settings_.false_alarm, settings_.padding, settings_.window_bins);
+  if (flags.exact_scores) shared_digest_ += " exact";
 }
 
 LoadedSeries WorkUnit::load(std::size_t series) const {

@@ -5,6 +5,7 @@
 
 #include "app/io/series_file.hpp"
 #include "app/search/observation.hpp"
+#include "common/blaming.hpp"
 #include "common/orbit.hpp"
 #include "common/search_flags.hpp"
 
@@ -34,16 +35,5 @@ class WorkUnit {
   std::vector<Shape> shapes_;
   std::string shared_digest_;
 };
-
-/// Calls `action`, and names `file` in any complaint about bad input.
-template <typename Action>
-auto blaming(const std::string& file, Action action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    if (error.code() != ExitCode::bad_input) throw;
-    throw Error(error.code(), "{}: {}", file, error.what());
-  }
-}
 
 }  // namespace pulsegrid

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "server-stub/http/address.hpp"
+#include "server-stub/http/http.hpp"
+
+namespace pulsegrid::server {
+
+struct HttpLimits {
+  /// Room for a client that reports a few hundred failures at once, each with its log.
+  std::uint64_t max_body_bytes = 16 << 20;
+  /// For a whole header, and for each piece of a body in either direction.
+  std::chrono::milliseconds idle_timeout = std::chrono::seconds(30);
+};
+
+using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
+
+/// Serves any number of connections on the one thread that calls run().
+class HttpServer {
+ public:
+  /// Starts listening; port 0 takes a free one.
+  HttpServer(const Endpoint& endpoint, const HttpLimits& limits, HttpHandler handler);
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  ~HttpServer();
+
+  [[nodiscard]] std::uint16_t port() const;
+
+  /// Returns after SIGINT, SIGTERM or stop().
+  void run();
+  /// May be called from any thread.
+  void stop();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pulsegrid::server
