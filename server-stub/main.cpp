@@ -3,10 +3,8 @@
 
 #include "common/program.hpp"
 #include "common/search_flags.hpp"
-#include "server-stub/describe.hpp"
-#include "server-stub/json_output.hpp"
-#include "server-stub/serve.hpp"
-#include "server-stub/text_output.hpp"
+#include "server-stub/submission/describe.hpp"
+#include "server-stub/service/serve.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -27,11 +25,6 @@ CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
   command.add_option("DIR", options.folder, "The project's folder")->required();
   command.footer(fmt::format("Example: pulsegrid-server {} survey{}", name, example));
   return command;
-}
-
-template <typename Report>
-void print_report(const Report& report, bool json) {
-  fmt::print("{}", json ? to_json_text(report) : to_text(report));
 }
 
 void add_init(CLI::App& app, Options& options) {
@@ -58,7 +51,7 @@ void add_submit(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, 10));
   command.callback([&] {
     Project project(options.folder);
-    fmt::print("{}", to_text(submit(project, options.submission, describe_with_app, current_time())));
+    submit(project, options.submission, describe_with_app, current_time());
   });
 }
 
@@ -72,28 +65,6 @@ void add_serve(CLI::App& app, Options& options) {
   });
 }
 
-void add_status(CLI::App& app, Options& options) {
-  auto& command = add_command(app, options, "status", "Show progress, hosts and failures", "");
-  command.add_flag("--json", options.json, "Print JSON");
-  command.callback([&] {
-    Project project(options.folder);
-    print_report(gather_status(project), options.json);
-  });
-}
-
-void add_results(CLI::App& app, Options& options) {
-  auto& command =
-      add_command(app, options, "results", "Rank the candidates and write the result files", " --top 5");
-  command.add_flag("--json", options.json, "Print JSON");
-  command.add_option("--top", options.top, "How many candidates")
-      ->capture_default_str()
-      ->check(CLI::Range(1, 1'000'000));
-  command.callback([&] {
-    Project project(options.folder);
-    print_report(gather_results(project, static_cast<std::size_t>(options.top)), options.json);
-  });
-}
-
 }  // namespace
 }  // namespace pulsegrid::server
 
@@ -103,7 +74,7 @@ int main(int argc, char** argv) {
   return pulsegrid::run_program(
       "pulsegrid-server", "Hands out a pulsar search and checks the results", argc, argv, [&](CLI::App& app) {
         app.require_subcommand(1);
-        for (const auto add : {add_init, add_submit, add_serve, add_status, add_results}) {
+        for (const auto add : {add_init, add_submit, add_serve}) {
           add(app, options);
         }
       });

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "common/result_file.hpp"
-#include "server-stub/project.hpp"
+#include "server-stub/store/project.hpp"
 
 namespace pulsegrid::server {
 

@@ -1,7 +1,7 @@
 #include "server-stub/status.hpp"
 
-#include "server-stub/accounts.hpp"
-#include "server-stub/task_files.hpp"
+#include "server-stub/volunteers/accounts.hpp"
+#include "server-stub/scheduling/task_files.hpp"
 
 namespace pulsegrid::server {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "server-stub/project.hpp"
+#include "server-stub/store/project.hpp"
 
 namespace pulsegrid::server {
 

@@ -4,7 +4,7 @@
 
 #include "server-stub/results.hpp"
 #include "server-stub/status.hpp"
-#include "server-stub/submit.hpp"
+#include "server-stub/submission/submit.hpp"
 
 namespace pulsegrid::server {
 

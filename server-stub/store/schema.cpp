@@ -123,6 +123,7 @@ CREATE TABLE series (
   source TEXT NOT NULL,
   start_mjd REAL NOT NULL,
   dispersion_measure REAL NOT NULL,
+  sample_time_s REAL NOT NULL,
   duration_s REAL NOT NULL,         -- Without padding.
   padded_duration_s REAL NOT NULL,  -- A bin is 1 / this wide.
   first_bin INTEGER NOT NULL,
@@ -201,7 +202,7 @@ CREATE INDEX tasks_running_by_deadline ON tasks (deadline) WHERE state = 'runnin
 
 constexpr std::string_view result_tables = R"(
 -- Uploads are rows, not files, so that one sync makes them durable along with the state that refers to them.
--- They go once their work unit is done, unless a result disagreed.
+-- Once a work unit is done, only invalid results and the accepted result of a slice are kept here.
 CREATE TABLE outputs (
   task_id INTEGER NOT NULL REFERENCES tasks,
   position INTEGER NOT NULL,  -- Among the work unit's series, from 0.
@@ -230,7 +231,7 @@ CREATE TABLE failure_groups (
   id INTEGER PRIMARY KEY,
   resource TEXT NOT NULL,
   driver_version TEXT NOT NULL,
-  signature TEXT NOT NULL,  -- One line, free of paths, and alike on every host with the same fault.
+  signature TEXT NOT NULL,  -- From views::failure_signature.
   failures INTEGER NOT NULL,
   recovered INTEGER NOT NULL,  -- Those of them after which the wrapper still finished the task.
   last_task_id INTEGER NOT NULL,
@@ -244,8 +245,7 @@ CREATE TABLE failures (
   task_id INTEGER PRIMARY KEY REFERENCES tasks,
   group_id INTEGER NOT NULL REFERENCES failure_groups,
   time INTEGER NOT NULL,
-  trace TEXT NOT NULL,  -- The wrapper's crash report, or else the last error, with folders cut from paths.
-  log TEXT NOT NULL     -- Private: the end of standard error, as it came.
+  log TEXT NOT NULL  -- Private: the end of standard error, as it came.
 );
 CREATE INDEX failures_by_group ON failures (group_id);
 CREATE INDEX failures_by_time ON failures (time);

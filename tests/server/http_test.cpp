@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "common/protocol/master_page.hpp"
-#include "server-stub/http_server.hpp"
-#include "server-stub/routes.hpp"
+#include "server-stub/http/http_server.hpp"
+#include "server-stub/service/routes.hpp"
 #include "tests/server/project_fixture.hpp"
 
 namespace pulsegrid::server {

@@ -4,12 +4,12 @@
 
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
-#include "server-stub/accounts.hpp"
+#include "server-stub/volunteers/accounts.hpp"
 #include "server-stub/results.hpp"
-#include "server-stub/scheduler.hpp"
+#include "server-stub/scheduling/scheduler.hpp"
 #include "server-stub/status.hpp"
-#include "server-stub/submit.hpp"
-#include "server-stub/uploads.hpp"
+#include "server-stub/submission/submit.hpp"
+#include "server-stub/validation/uploads.hpp"
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::server {

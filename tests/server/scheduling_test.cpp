@@ -1,4 +1,4 @@
-#include "server-stub/dispatcher.hpp"
+#include "server-stub/scheduling/dispatcher.hpp"
 #include "tests/server/project_fixture.hpp"
 
 namespace pulsegrid::server {

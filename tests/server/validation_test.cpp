@@ -1,5 +1,5 @@
-#include "server-stub/dispatcher.hpp"
-#include "server-stub/lifecycle.hpp"
+#include "server-stub/scheduling/dispatcher.hpp"
+#include "server-stub/validation/lifecycle.hpp"
 #include "server-stub/text_output.hpp"
 #include "tests/server/project_fixture.hpp"
 
