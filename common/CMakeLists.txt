@@ -18,7 +18,8 @@ add_library(pulsegrid_common STATIC
   search_flags.cpp
   sifting.cpp
   significance.cpp
-  text.cpp)
+  text.cpp
+  wording.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(pulsegrid_common PUBLIC PULSEGRID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pulsegrid_common
