@@ -86,4 +86,5 @@ target_link_libraries(pulsegrid-app PRIVATE pulsegrid_run)
 
 add_subdirectory(bank)
 add_subdirectory(filterbank)
+add_subdirectory(fold)
 add_subdirectory(tool)

@@ -11,4 +11,7 @@ struct Orbit {
   bool operator==(const Orbit&) const = default;
 };
 
+/// The template of an isolated pulsar, as in BRP4's bank. Its period means nothing.
+inline constexpr Orbit no_orbit{.period_s = 1000};
+
 }  // namespace pulsegrid

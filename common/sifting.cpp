@@ -97,12 +97,7 @@ double log_false_alarm(const ResultRow& row, double power, const SearchExtent& e
          std::log(5 * row.harmonics * extent.trials);
 }
 
-struct RankedCandidate {
-  Candidate candidate;
-  double log_false_alarm;
-};
-
-RankedCandidate describe(const Source& source, double highest_dm, const SearchExtent& extent) {
+Candidate describe(const Source& source, double highest_dm, const SearchExtent& extent) {
   constexpr double terrestrial_dm = 2;
   const Detection& strongest = *source.front();
   const Detection* view = highest_equal(source);
@@ -121,6 +116,7 @@ RankedCandidate describe(const Source& source, double highest_dm, const SearchEx
                       .dispersion_measure = view->searched->dispersion_measure,
                       .power = view->power(),
                       .significance = equivalent_sigma(log_chance),
+                      .log_false_alarm = log_chance,
                       .detections = source.size(),
                       .dm_curve = dm_curve(source)};
   candidate.is_significant = candidate.significance >= significant_sigmas;
@@ -128,16 +124,22 @@ RankedCandidate describe(const Source& source, double highest_dm, const SearchEx
   if (strongest.searched->dispersion_measure < terrestrial_dm && highest_dm >= terrestrial_dm) {
     candidate.flags.emplace_back("dm0");
   }
-  return {std::move(candidate), log_chance};
+  return candidate;
 }
 
 }  // namespace
+
+void rank_candidates(std::span<Candidate> candidates) {
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    return std::tuple(!candidate.is_significant || !candidate.flags.empty(), candidate.log_false_alarm);
+  });
+}
 
 std::vector<Candidate> sift(std::span<const SearchedSeries> series, const SearchExtent& extent) {
   std::map<std::string_view, std::vector<std::size_t>> observations;
   for (std::size_t i = 0; i < series.size(); ++i) observations[series[i].observation].push_back(i);
 
-  std::vector<RankedCandidate> ranked;
+  std::vector<Candidate> candidates;
   for (const auto& [label, members] : observations) {
     std::vector<Detection> detections;
     double highest_dm = 0;
@@ -145,15 +147,9 @@ std::vector<Candidate> sift(std::span<const SearchedSeries> series, const Search
       highest_dm = std::max(highest_dm, series[i].dispersion_measure);
       for (const ResultRow& row : series[i].rows) detections.emplace_back(series[i], i, row, extent.padding);
     }
-    for (const Source& source : group(detections)) ranked.push_back(describe(source, highest_dm, extent));
+    for (const Source& source : group(detections)) candidates.push_back(describe(source, highest_dm, extent));
   }
-  std::ranges::stable_sort(ranked, {}, [](const RankedCandidate& entry) {
-    return std::tuple(!entry.candidate.is_significant || !entry.candidate.flags.empty(),
-                      entry.log_false_alarm);
-  });
-  std::vector<Candidate> candidates;
-  candidates.reserve(ranked.size());
-  for (RankedCandidate& entry : ranked) candidates.push_back(std::move(entry.candidate));
+  rank_candidates(candidates);
   return candidates;
 }
 

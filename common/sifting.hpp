@@ -42,15 +42,19 @@ struct Candidate {
   std::size_t series = 0;   ///< The one that holds the best row.
   ResultRow best;
   double dispersion_measure = 0;
-  double power = 0;         ///< The best row's sum over its harmonics; noise gives 1 for each.
-  double significance = 0;  ///< In Gaussian sigmas, after all trials; 0 if noise would often do as well.
+  double power = 0;            ///< The best row's sum over its harmonics; noise gives 1 for each.
+  double significance = 0;     ///< In Gaussian sigmas, after all trials; 0 if noise would often do as well.
+  double log_false_alarm = 0;  ///< The same as the natural logarithm of how often noise would.
   bool is_significant = false;
   std::size_t detections = 0;         ///< The rows that it stands for.
   std::vector<std::string> flags;     ///< Signs of interference: "mains", "dm0".
   std::vector<SeriesPower> dm_curve;  ///< Its power in each series that shows it, by rising DM.
 };
 
-/// The candidates, best first, except that the significant ones without flags lead.
+/// Best first, except that the significant ones without flags lead.
+void rank_candidates(std::span<Candidate> candidates);
+
+/// The candidates, ranked.
 std::vector<Candidate> sift(std::span<const SearchedSeries> series, const SearchExtent& extent);
 
 }  // namespace pulsegrid

@@ -12,7 +12,6 @@ namespace pulsegrid {
 namespace {
 
 /// Any period would do; this is the line that BRP4's bank begins with.
-constexpr Orbit no_orbit{.period_s = 1000};
 
 /// Messenger, Prix and Papa (2009), Phys. Rev. D 79, 104017.
 double random_bank_size(const PhaseSpace& space, const BankRequest& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/orbit.hpp"
@@ -21,7 +22,12 @@ struct Simulation {
   SimulatedPulsar pulsar;
 };
 
-/// Gaussian noise of variance 1 and the pulsar, timed from its orbit in double precision.
+/// Adds the pulsar, timed from its orbit in double precision. Its power is relative to white noise of this
+/// variance.
+void inject_pulsar(std::span<float> samples, double sample_time_s, const SimulatedPulsar& pulsar,
+                   double noise_variance);
+
+/// Gaussian noise of variance 1 and the pulsar.
 std::vector<float> simulate_series(const Simulation& simulation);
 
 /// `count` random orbits like the pulsar's, with the true one among them.

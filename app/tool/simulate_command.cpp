@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "app/fold/spectrum.hpp"
 #include "app/io/series_file.hpp"
 #include "app/search/shape.hpp"
 #include "app/search/simulation.hpp"
@@ -13,7 +14,8 @@ namespace {
 struct SimulateFlags {
   Simulation simulation;
   std::string output;
-  std::string bank;  ///< Empty for none.
+  std::string real_series;  ///< Empty for simulated noise.
+  std::string bank;         ///< Empty for none.
   std::size_t templates = 32;
   bool json = false;
 };
@@ -33,12 +35,32 @@ void check(const SimulateFlags& flags) {
     throw Error(ExitCode::usage, "{}: the bank would replace the series", flags.bank);
 }
 
-void simulate_command(const SimulateFlags& flags) {
+Series inject_into_real_series(SimulateFlags& flags) {
+  if (std::error_code absent; std::filesystem::equivalent(flags.real_series, flags.output, absent)) {
+    throw Error(ExitCode::usage, "{}: the injection would replace the real series", flags.output);
+  }
+  Series series = read_series(flags.real_series);
+  Simulation& simulation = flags.simulation;
+  simulation.samples = series.header.samples;
+  simulation.sample_time_s = series.header.sample_time_s;
   check(flags);
+  const double noise_variance =
+      noise_variance_near({series.samples, simulation.sample_time_s}, simulation.pulsar.frequency_hz);
+  inject_pulsar(series.samples, simulation.sample_time_s, simulation.pulsar, noise_variance);
+  return series;
+}
+
+Series simulate_noise_and_pulsar(const SimulateFlags& flags) {
+  check(flags);
+  return {{.sample_time_s = flags.simulation.sample_time_s, .start_mjd = 60000, .source = "simulated"},
+          simulate_series(flags.simulation)};
+}
+
+void simulate_command(SimulateFlags flags) {
+  const Series series =
+      flags.real_series.empty() ? simulate_noise_and_pulsar(flags) : inject_into_real_series(flags);
+  write_series(flags.output, series.header, series.samples);
   const Simulation& simulation = flags.simulation;
-  write_series(flags.output,
-               {.sample_time_s = simulation.sample_time_s, .start_mjd = 60000, .source = "simulated"},
-               simulate_series(simulation));
   if (!flags.bank.empty()) write_bank(flags.bank, simulate_bank(simulation, flags.templates));
 
   const SimulatedPulsar& pulsar = simulation.pulsar;
@@ -59,22 +81,29 @@ void define_simulate(CLI::App& app) {
   Simulation& simulation = flags->simulation;
   SimulatedPulsar& pulsar = simulation.pulsar;
   CLI::App& command = *app.add_subcommand("simulate", "Write a series with a binary pulsar in noise");
-  command.add_option("series", flags->output, "NAME.binary for 8-bit samples, NAME.bin4 for 4-bit")
+  command
+      .add_option("series", flags->output,
+                  "NAME.tim for float samples, NAME.binary for 8-bit, NAME.bin4 for 4-bit")
       ->required();
   command.add_flag("--json", flags->json, "Print what was injected as JSON");
   command.add_option("--bank", flags->bank, "Also write a bank of random orbits and the true one");
+  auto* into = command.add_option("--into", flags->real_series,
+                                  "Add the pulsar to a copy of this series, and not to noise");
   command.option_defaults()->always_capture_default();
   command.add_option("--templates", flags->templates, "The size of that bank");
-  command.add_option("--samples", simulation.samples, "The length of the series");
-  command.add_option("--sample-time", simulation.sample_time_s, "Seconds");
+  command.add_option("--samples", simulation.samples, "The length of the series")->excludes(into);
+  command.add_option("--sample-time", simulation.sample_time_s, "Seconds")->excludes(into);
   command.add_option("--seed", simulation.seed, "The same seed gives the same files");
   command.add_option("--frequency", pulsar.frequency_hz, "Spin frequency, Hz");
   command.add_option("--period", pulsar.orbit.period_s, "Orbital period, s");
   command.add_option("--radius", pulsar.orbit.radius_lt_s, "Projected orbital radius, light-seconds");
   command.add_option("--phase", pulsar.orbit.phase_rad, "Orbital phase at the first sample, rad");
-  command.add_option("--power", pulsar.power, "In the fundamental, where noise averages 1; 0 for no pulsar");
+  command.add_option("--power", pulsar.power,
+                     "In the fundamental, where whitened noise averages 1; 0 for no pulsar");
   command.add_option("--width", pulsar.width, "Of the pulse at half its height, in turns");
-  command.footer("Example:\n  pulsegrid simulate pulsar.binary --frequency 88.5 --bank pulsar.bank");
+  command.footer(
+      "Examples:\n  pulsegrid simulate pulsar.tim --frequency 88.5 --bank pulsar.bank\n"
+      "  pulsegrid simulate injected.tim --into beam.dat --frequency 250 --power 60");
   command.callback([flags] { simulate_command(*flags); });
 }
 
