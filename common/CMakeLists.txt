@@ -9,6 +9,7 @@ add_library(pulsegrid_common STATIC
   error.cpp
   files.cpp
   hash.cpp
+  manual.cpp
   number_table.cpp
   process.cpp
   program.cpp
@@ -22,6 +23,8 @@ add_library(pulsegrid_common STATIC
   wording.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(pulsegrid_common PUBLIC PULSEGRID_VERSION="${PROJECT_VERSION}")
+# OpenSSL's newer way to a hash would bring all of its algorithms, 4 MB, into each program of the app bundle.
+target_compile_definitions(pulsegrid_common PRIVATE OPENSSL_SUPPRESS_DEPRECATED)
 target_link_libraries(pulsegrid_common
   PUBLIC CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog Threads::Threads)
 

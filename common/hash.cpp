@@ -1,23 +1,23 @@
 #include "common/hash.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
+#include <openssl/md5.h>
+#include <openssl/sha.h>
 
-#include <array>
 #include <span>
-
-#include "common/error.hpp"
 
 namespace pulsegrid {
 namespace {
 
-std::string digest_hex(const EVP_MD* algorithm, std::string_view bytes) {
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  unsigned size = 0;
-  if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), &size, algorithm, nullptr) != 1) {
-    throw Error(ExitCode::failure, "OpenSSL cannot compute {}", EVP_MD_get0_name(algorithm));
-  }
-  return to_hex({reinterpret_cast<const char*>(digest.data()), size});
+template <typename State>
+std::string digest_hex(std::string_view bytes, std::size_t digest_bytes, int (*start)(State*), auto add,
+                       auto finish) {
+  State state;
+  start(&state);
+  add(&state, bytes.data(), bytes.size());
+  std::string digest(digest_bytes, '\0');
+  finish(reinterpret_cast<unsigned char*>(digest.data()), &state);
+  return to_hex(digest);
 }
 
 }  // namespace
@@ -27,8 +27,12 @@ std::string to_hex(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(octets, ""));
 }
 
-std::string sha256_hex(std::string_view bytes) { return digest_hex(EVP_sha256(), bytes); }
+std::string sha256_hex(std::string_view bytes) {
+  return digest_hex(bytes, SHA256_DIGEST_LENGTH, SHA256_Init, SHA256_Update, SHA256_Final);
+}
 
-std::string md5_hex(std::string_view bytes) { return digest_hex(EVP_md5(), bytes); }
+std::string md5_hex(std::string_view bytes) {
+  return digest_hex(bytes, MD5_DIGEST_LENGTH, MD5_Init, MD5_Update, MD5_Final);
+}
 
 }  // namespace pulsegrid

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "common/error.hpp"
+#include "common/manual.hpp"
 
 namespace pulsegrid {
 
@@ -23,6 +24,7 @@ int run_program(const std::string& name, const std::string& description, int arg
   try {
     app.set_version_flag("--version", name + " " PULSEGRID_VERSION);
     define(app);
+    add_manual_flags(app);
     app.parse(argc, argv);
     return static_cast<int>(ExitCode::success);
   } catch (const CLI::ParseError& error) {
@@ -37,7 +39,10 @@ int run_program(const std::string& name, const std::string& description, int arg
 }
 
 std::filesystem::path sibling_program(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
+  const auto self = std::filesystem::read_symlink("/proc/self/exe");
+  const auto own_name = self.filename().string();
+  return self.parent_path() /
+         (std::string(name) + own_name.substr(std::min(own_name.find("__"), own_name.size())));
 }
 
 }  // namespace pulsegrid

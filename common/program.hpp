@@ -16,7 +16,8 @@ namespace pulsegrid {
 int run_program(const std::string& name, const std::string& description, int argc, char** argv,
                 const std::function<void(CLI::App&)>& define);
 
-/// The path of another Pulsegrid program, which is installed beside this one.
+/// The path of another Pulsegrid program, which is installed beside this one. In an app bundle, every
+/// name ends with the same "__TAG".
 std::filesystem::path sibling_program(std::string_view name);
 
 }  // namespace pulsegrid

@@ -2,7 +2,7 @@
 find_library(BOINC_API_LIBRARY libboinc_api.so REQUIRED)
 find_library(BOINC_LIBRARY libboinc.so REQUIRED)
 find_path(BOINC_INCLUDE_DIR boinc/boinc_api.h REQUIRED)
-pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw)
 
 add_library(pulsegrid_hang_watch STATIC hang_watch.cpp)
 target_link_libraries(pulsegrid_hang_watch PUBLIC pulsegrid_common)

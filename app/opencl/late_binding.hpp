@@ -6,7 +6,8 @@
 
 namespace pulsegrid {
 
-/// Opens the library if need be. If it or the function is missing, that is ExitCode::no_device.
+/// Opens the library if need be, preferring an app bundle's copy. If it or the function is missing, that is
+/// ExitCode::no_device.
 void* find_function(const char* library, const char* name);
 
 /// For crash reports.

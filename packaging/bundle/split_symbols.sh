@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packaging/split_symbols.sh FOLDER PROGRAM...
+# Usage: packaging/bundle/split_symbols.sh FOLDER PROGRAM...
 # Writes each program to FOLDER, stripped, and its symbols and line tables to PROGRAM.debug beside it.
 set -eu
 folder=${1:?give a folder, and then the programs}
