@@ -48,7 +48,8 @@ std::vector<std::string> vetted_arguments(const std::string& command_line, const
                                   .outputs = flags.outputs,
                                   .bank = flags.bank,
                                   .zap_list = flags.zap_list,
-                                  .settings = flags.settings});
+                                  .settings = flags.settings,
+                                  .exact_scores = flags.exact_scores});
 }
 
 }  // namespace pulsegrid::client
