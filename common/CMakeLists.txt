@@ -19,6 +19,7 @@ add_library(pulsegrid_common STATIC
   search_flags.cpp
   sifting.cpp
   significance.cpp
+  task_folder.cpp
   text.cpp
   wording.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,7 +1,184 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+
+#include <cstdlib>
+
 #include "app/tool/commands.hpp"
+#include "common/error.hpp"
+#include "common/process.hpp"
+#include "common/program.hpp"
+#include "common/result_compare.hpp"
+#include "common/search_flags.hpp"
+#include "common/task_folder.hpp"
+#include "common/text.hpp"
 
 namespace pulsegrid {
+namespace {
 
-void define_replay(CLI::App& /*app*/) {}
+namespace fs = std::filesystem;
+
+struct ReplayOptions {
+  std::string folder;
+  std::string task;
+  std::string backend = "auto";
+  std::optional<unsigned> device;
+  bool supervised = false;
+  bool keep = false;
+};
+
+/// A new folder for one replay, so that the app never finds an earlier result and skips the search.
+class ReplayFolder {
+ public:
+  explicit ReplayFolder(bool keep) : keep_(keep) {
+    auto name = ((keep ? fs::current_path() : fs::temp_directory_path()) / "replay-XXXXXX").string();
+    if (::mkdtemp(name.data()) == nullptr) throw errno_error(ExitCode::cannot_write, name, "cannot create");
+    path_ = fs::absolute(name);
+  }
+  ReplayFolder(const ReplayFolder&) = delete;
+  ReplayFolder& operator=(const ReplayFolder&) = delete;
+  ~ReplayFolder() {
+    std::error_code ignored;
+    if (!keep_) fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  bool keep_;
+  fs::path path_;
+};
+
+void export_from_project(const ReplayOptions& options, const fs::path& target) {
+  const FileDescriptor quiet(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+  const ExitStatus status = Process({.arguments = {sibling_program("pulsegrid-server"), "export", "--",
+                                                   options.folder, options.task, target},
+                                     .descriptors = {{STDOUT_FILENO, quiet.get()}}})
+                                .wait();
+  if (!status.succeeded())
+    throw Error(ExitCode::bad_input, "cannot get {} from {}", options.task, options.folder);
+}
+
+/// The folder may be a stranger's, so its command line names only files within it.
+SearchFlags stored_flags(const TaskRecord& record, const fs::path& folder) {
+  SearchFlags flags;
+  CLI::App parser;
+  add_search_flags(parser, flags);
+  try {
+    parser.parse(record.command_line);
+    require_complete(flags);
+  } catch (const std::runtime_error& error) {
+    throw Error(ExitCode::bad_input, "{}: its command line is wrong: {}", folder.string(),
+                printable(error.what()));
+  }
+  for (const auto& names : {flags.inputs, flags.outputs, {flags.bank, flags.zap_list}}) {
+    for (const auto& name : names) {
+      if (name.find('/') == std::string::npos) continue;
+      throw Error(ExitCode::bad_input, "{}: its command line names {}, outside it", folder.string(),
+                  printable(name));
+    }
+  }
+  return flags;
+}
+
+void show_history(const TaskRecord& record, const fs::path& folder) {
+  const auto driver = record.driver_version.empty() ? "" : ", driver " + record.driver_version;
+  fmt::print("{}\n",
+             printable(fmt::format("Task {} was sent to {}{}. Its state is {}{}{}", record.task,
+                                   record.device.empty() ? "an unnamed device" : record.device, driver,
+                                   record.state, record.problem.empty() ? "." : ": ", record.problem)));
+  if (!fs::exists(folder / task_folder::log)) return;
+  const auto log = read_file(folder / task_folder::log, max_result_bytes);
+  fmt::print("Its log:\n");
+  for (const auto line : split_lines(log)) fmt::print("  {}\n", printable(line));
+}
+
+void search_again(SearchFlags flags, const ReplayOptions& options, const fs::path& inputs,
+                  const fs::path& outputs) {
+  for (auto& output : flags.outputs) output = outputs / output;
+  flags.checkpoint.clear();
+  flags.backend = options.backend;
+  flags.device = options.device;
+  const char* const program = options.supervised ? "pulsegrid-wrapper" : "pulsegrid-app";
+  auto arguments = to_arguments(flags);
+  arguments.insert(arguments.begin(), sibling_program(program));
+  if (options.keep)
+    fmt::print("In {}: {}\n", inputs.string(), printable(fmt::format("{}", fmt::join(arguments, " "))));
+  std::fflush(stdout);
+  const ExitStatus status = Process({.arguments = arguments, .folder = inputs}).wait();
+  if (!status.succeeded())
+    throw Error(ExitCode::failure, "the replay failed: {} ended with {}", program, status.describe());
+}
+
+/// Prints how they compare, and returns whether they agree.
+bool judge_stored(const ResultFile& replayed, const fs::path& stored) {
+  const auto subject = printable(
+      fmt::format("{}: the {} result", stored.filename().string(), stored.parent_path().filename().string()));
+  ResultFile result;
+  try {
+    result = read_result(stored);
+  } catch (const Error& error) {
+    fmt::print("{} is malformed: {}\n", subject, error.what());
+    return false;
+  }
+  const Comparison comparison = compare_results(result.rows, replayed.rows);
+  fmt::print("{} {}: {} candidates to the replay's {}, {} near-ties, largest power difference {:.1e}\n",
+             subject, comparison.agrees() ? "agrees" : "disagrees", result.rows.size(), replayed.rows.size(),
+             comparison.near_ties, comparison.largest_power_difference);
+  for (const auto& difference : comparison.differences) fmt::print("  {}\n", difference);
+  return comparison.agrees();
+}
+
+void replay(const ReplayOptions& options) {
+  if (options.task.empty() && fs::exists(fs::path(options.folder) / "project.db")) {
+    throw Error(ExitCode::usage, "{} is a project, so name one of its tasks too", options.folder);
+  }
+  const ReplayFolder scratch(options.keep);
+  const fs::path folder = options.task.empty() ? fs::path(options.folder) : scratch.path() / "task";
+  if (!options.task.empty()) export_from_project(options, folder);
+  const TaskRecord record = read_task_record(folder);
+  const SearchFlags flags = stored_flags(record, folder);
+  show_history(record, folder);
+  search_again(flags, options, folder, scratch.path());
+
+  std::size_t compared = 0;
+  std::size_t disagreeing = 0;
+  for (const auto& output : flags.outputs) {
+    const ResultFile replayed = read_result(scratch.path() / output);
+    for (const char* kind : {task_folder::uploaded, task_folder::accepted}) {
+      if (!fs::exists(folder / kind / output)) continue;
+      ++compared;
+      if (!judge_stored(replayed, folder / kind / output)) ++disagreeing;
+    }
+  }
+  if (compared == 0) fmt::print("The replay succeeded. No result is stored to compare it with.\n");
+  std::fflush(stdout);
+  if (disagreeing > 0) {
+    throw Error(ExitCode::failure, "the replay disagrees with {} of {} stored results", disagreeing,
+                compared);
+  }
+}
+
+}  // namespace
+
+void define_replay(CLI::App& app) {
+  const auto options = std::make_shared<ReplayOptions>();
+  CLI::App& command =
+      *app.add_subcommand("replay", "Run a server's task here, and compare with its stored result");
+  command.add_option("DIR", options->folder, "A project's folder, or one from `pulsegrid-server export`")
+      ->required();
+  command.add_option("TASK", options->task, "The task's name, if DIR is a project");
+  command.add_option("--backend", options->backend, "auto takes opencl on a GPU and cpu without one")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
+  command.add_option("-D,--device", options->device, "OpenCL device number; GPUs come first [best]");
+  command.add_flag("--supervised", options->supervised,
+                   "Run it in the wrapper, which traces a crash and retries");
+  command.add_flag("--keep", options->keep, "Keep its files in a new folder here, and print the command");
+  command.footer(
+      "Examples:\n  pulsegrid replay survey wu7_0 --backend clfft\n  pulsegrid replay crashed-task");
+  command.callback([options] { replay(*options); });
+}
 
 }  // namespace pulsegrid
