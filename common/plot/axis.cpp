@@ -49,7 +49,7 @@ std::vector<Tick> even_ticks(double low, double high) {
 
 std::vector<Tick> logarithmic_ticks(double low, double high) {
   const double decades = std::log10(high / low);
-  const auto factors = decades <= 2.01 ? std::vector{1, 2, 5} : std::vector{1};
+  const auto factors = decades <= 2.45 ? std::vector{1, 2, 5} : std::vector{1};
   const double stride = std::ceil(decades / max_intervals);
   std::vector<Tick> ticks;
   for (int i = 0; i <= max_intervals + 1; ++i) {

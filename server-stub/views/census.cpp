@@ -60,6 +60,10 @@ std::vector<HostStatus> list_hosts(Database& database, HostOrder order, std::int
   return hosts;
 }
 
+std::string vendor_of(std::string_view type) {
+  return type == "NVIDIA" ? "NVIDIA" : type == "ATI" ? "AMD" : type == "intel_gpu" ? "Intel" : "other";
+}
+
 std::vector<GpuModel> list_gpu_models(Database& database, UnixTime now) {
   // No machine has more cards of one type, and a false claim should not top the list.
   constexpr int max_cards = 64;

@@ -57,6 +57,9 @@ struct GpuModel {
   std::int64_t cards = 0;
 };
 
+/// "NVIDIA", "AMD" or "Intel" for BOINC's word for their GPUs, and otherwise "other".
+std::string vendor_of(std::string_view type);
+
 /// The commonest first.
 std::vector<GpuModel> list_gpu_models(Database& database, UnixTime now);
 

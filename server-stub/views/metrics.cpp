@@ -59,11 +59,8 @@ void add_batch_metrics(Exposition& metrics, const std::vector<BatchStatus>& batc
 }
 
 void add_gpu_metrics(Exposition& metrics, const std::vector<GpuModel>& models) {
-  const std::map<std::string, std::string> vendors{
-      {"NVIDIA", "nvidia"}, {"ATI", "amd"}, {"intel_gpu", "intel"}};
-  std::map<std::string, std::int64_t> cards{{"nvidia", 0}, {"amd", 0}, {"intel", 0}, {"other", 0}};
-  for (const auto& model : models)
-    cards[vendors.contains(model.type) ? vendors.at(model.type) : "other"] += model.cards;
+  std::map<std::string, std::int64_t> cards;
+  for (const auto& model : models) cards[vendor_of(model.type)] += model.cards;
   metrics.begin("gpus", "GPUs in active hosts, by vendor.");
   for (const auto& [vendor, count] : cards) metrics.add(count, label("vendor", vendor));
 }

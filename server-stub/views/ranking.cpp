@@ -1,5 +1,6 @@
 #include "server-stub/views/ranking.hpp"
 
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -80,6 +81,24 @@ double add_unconfirmed(Database& database, Id batch_id, std::int64_t depth, Evid
   return all_bins;
 }
 
+/// Sifting spends most of its time on rows of noise, of which only the strongest can reach the ranking.
+void thin_out_noise(std::vector<SearchedSeries>& all_series, double trials, std::int64_t rows_kept) {
+  const auto strength = [](const ResultRow& row) { return std::pair(row.score, row.sigma); };
+  const double noise_score = std::log10(trials);  // Noise makes about one row this strong.
+  std::vector<std::pair<double, double>> weak;
+  for (const auto& series : all_series) {
+    for (const auto& row : series.rows) {
+      if (row.score < noise_score) weak.push_back(strength(row));
+    }
+  }
+  if (std::ssize(weak) <= rows_kept) return;
+  const auto weakest_kept = weak.begin() + rows_kept - 1;
+  std::nth_element(weak.begin(), weakest_kept, weak.end(), std::greater());
+  for (auto& series : all_series) {
+    std::erase_if(series.rows, [&](const ResultRow& row) { return strength(row) < *weakest_kept; });
+  }
+}
+
 }  // namespace
 
 Ranking rank_batch(Database& database, Id batch_id, const RankingOptions& options) {
@@ -101,6 +120,8 @@ Ranking rank_batch(Database& database, Id batch_id, const RankingOptions& option
                 ranking.is_complete ? options.depth : (options.depth + 9) / 10, evidence);
   if (options.unconfirmed) bins += add_unconfirmed(database, batch_id, options.depth, evidence);
   extent.trials = std::max(1.0, bins * templates);
+  constexpr std::int64_t weak_rows_per_series = 5;
+  thin_out_noise(evidence.series, extent.trials, weak_rows_per_series * std::max(options.depth, options.top));
 
   for (auto& found : sift(evidence.series, extent)) {
     const std::int64_t rank = std::ssize(ranking.candidates) + 1;

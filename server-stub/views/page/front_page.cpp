@@ -72,18 +72,17 @@ void add_throughput(object& page, const Throughput& throughput) {
 
 /// From the batches with the strongest results, which share a fixed amount of reading.
 std::vector<BatchCandidate> top_candidates(Database& database) {
-  constexpr std::int64_t plotted = 60;
   constexpr std::int64_t series_read = 60;
   const auto batches = database.column<Id>(R"(
       SELECT id FROM batches b WHERE series_done > 0
       ORDER BY (SELECT max(best_score) FROM results WHERE batch_id = b.id) DESC, id DESC LIMIT 6)");
   std::vector<BatchCandidate> candidates;
   for (const Id id : batches) {
-    const auto found = rank_batch(database, id, {plotted, series_read / std::ssize(batches)}).candidates;
+    const std::int64_t share = series_read / std::ssize(batches);
+    const auto found = rank_batch(database, id, {.top = share, .depth = share}).candidates;
     candidates.insert(candidates.end(), found.begin(), found.end());
   }
   merge_rankings(candidates);
-  candidates.resize(std::min<std::size_t>(candidates.size(), plotted));
   return candidates;
 }
 
@@ -157,23 +156,26 @@ void add_host_rows(object& page, Database& database, const Census& census, UnixT
   page.emplace("hosts_note", note_if_cut(rows.size(), census.hosts, "with the most credit"));
 }
 
+std::string driver_of(const FailureGroup& group) {
+  if (group.resource == "CPU") return "CPU";
+  return fmt::format("{} driver {}", vendor_of(group.resource), public_name(group.driver_version, "unknown"));
+}
+
 void add_failure_rows(object& page, Database& database, UnixTime now) {
   constexpr std::int64_t max_groups = 20;
   list rows;
   for (const auto& group : list_failure_groups(database, max_groups)) {
     const auto trace = public_trace(group.latest.log);
-    const auto driver = public_name(group.driver_version, "");
-    rows.emplace_back(
-        object{{"count", with_commas(group.failures)},
-               {"signature", group.signature},
-               {"driver", public_name(group.resource, "GPU") + (driver.empty() ? "" : " driver " + driver)},
-               {"has_recovered", group.recovered > 0},
-               {"recovered", with_commas(group.recovered)},
-               {"task", group.latest.task},
-               {"when", ago(group.latest.time_unix_s, now)},
-               {"host", std::to_string(group.latest.host_id)},
-               {"device", public_name(group.latest.device, "an unnamed device")},
-               {"trace", trace.empty() ? "It left no trace." : trace}});
+    rows.emplace_back(object{{"count", with_commas(group.failures)},
+                             {"signature", group.signature},
+                             {"driver", driver_of(group)},
+                             {"has_recovered", group.recovered > 0},
+                             {"recovered", with_commas(group.recovered)},
+                             {"task", group.latest.task},
+                             {"when", ago(group.latest.time_unix_s, now)},
+                             {"host", std::to_string(group.latest.host_id)},
+                             {"device", public_name(group.latest.device, "an unnamed device")},
+                             {"trace", trace.empty() ? "It left no trace." : trace}});
   }
   add_rows(page, "failures", rows);
   page.emplace("failures_note",

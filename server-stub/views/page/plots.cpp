@@ -7,8 +7,8 @@
 namespace pulsegrid::server::views {
 
 const char* kind_of(const Candidate& candidate) {
-  if (!candidate.flags.empty()) return "flagged";
-  return candidate.is_significant ? "significant" : "weak";
+  if (!candidate.is_significant) return "weak";
+  return candidate.flags.empty() ? "significant" : "flagged";
 }
 
 std::string plot_candidates(std::span<const BatchCandidate> candidates) {
