@@ -26,13 +26,16 @@ double stochastic_bank_size(const PhaseSpace& space, const BankRequest& request)
   const double volume = metric_volume(space) / (radius * radius * radius);
   const double area = std::numbers::pi * extent.even * extent.odd / (radius * radius);
   const double length = 2 * std::max(extent.even, extent.odd) / radius;
-  return request.coverage * (0.27 * volume + 0.25 * area + 0.3 * length);
+  // The factors are fitted to banks that were built. The largest term all but decides.
+  const double blend =
+      std::cbrt(std::pow(0.29 * volume, 3) + std::pow(0.3 * area, 3) + std::pow(0.47 * length, 3));
+  return blend * request.coverage * (1 + 0.2 * std::log(0.1 / (1 - request.coverage)));
 }
 
 double bank_size(const PhaseSpace& space, const BankRequest& request) {
   require_within("the mismatch", request.mismatch, 0.01, max_mismatch);
   require_within("the coverage", request.coverage, 0.1, 0.999);
-  return 1 + std::round(request.method == BankMethod::random ? random_bank_size(space, request)
+  return 1 + std::floor(request.method == BankMethod::random ? random_bank_size(space, request)
                                                              : stochastic_bank_size(space, request));
 }
 
@@ -56,7 +59,7 @@ std::vector<Orbit> build_bank(const BankRequest& request, unsigned threads, cons
   auto bank = request.method == BankMethod::random
                   ? SignalSource(space, Population::by_metric)
                         .draw_orbits(count, signal_random(request.seed, SignalUse::random_bank))
-                  : relaxed_bank(space, request, count, threads, on_progress);
+                  : relaxed_bank(space, request, threads, on_progress);
   bank.front() = no_orbit;
   return bank;
 }

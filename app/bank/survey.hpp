@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "app/bank/neighbours.hpp"
 #include "app/bank/signals.hpp"
 
 namespace pulsegrid {
@@ -25,25 +27,43 @@ struct Tally {
 struct Survey {
   std::vector<Tally> tallies;  ///< One for each template.
   PerPopulation<double> coverage{};
-  PerPopulation<std::vector<PhasePoint>> missed;  ///< Some signals that no template covers.
+  PerPopulation<std::vector<PhasePoint>> missed;  ///< Some signals that no template covers, in random order.
 };
 
 /// Throws fresh signals at a bank. The results depend on the seed and the calls so far, not on the threads.
 class Surveyor {
  public:
-  Surveyor(const PhaseSpace& space, std::uint32_t seed, unsigned threads);
+  /// `heartbeat` is called now and then, and may throw.
+  Surveyor(const PhaseSpace& space, std::uint32_t seed, unsigned threads, std::function<void()> heartbeat);
 
-  /// A template covers the signals within `radius`.
+  /// A template covers the signals within `radius`. It is quickest with templates in order of even length.
   Survey survey(std::span<const PhasePoint> templates, double radius, std::size_t signals);
 
-  std::vector<Orbit> draw_orbits(Population population, std::size_t count);
+  /// By metric density.
+  std::vector<Orbit> draw_orbits(std::size_t count);
 
  private:
+  struct Encounter {
+    PhasePoint signal;
+    std::uint32_t population = 0;
+    std::uint32_t nearest = 0;
+    float squared = 0;  ///< The distance to that template, in squared radii.
+    float next_squared = 0;
+  };
+
+  Random next_random();
+  void draw(std::size_t batches);
+  void sort_into_strips();
+  void meet(const Neighbours& neighbours, double radius);
+
   const PhaseSpace* space_;
   PerPopulation<SignalSource> sources_;
   std::uint32_t seed_;
   unsigned threads_;
-  std::uint64_t batches_ = 0;
+  std::function<void()> heartbeat_;
+  std::uint64_t batches_drawn_ = 0;
+  std::vector<Encounter> encounters_;
+  std::vector<Encounter> unsorted_;
 };
 
 }  // namespace pulsegrid
