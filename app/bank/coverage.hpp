@@ -9,9 +9,6 @@
 
 namespace pulsegrid {
 
-/// Losses are exact up to here. A greater one may be overstated, as far templates are not tried.
-inline constexpr double max_mismatch = 0.6;
-
 /// Finds the fraction of its power that a signal at the region's highest frequency loses to a template, from
 /// their overlap at the best trial frequency.
 class Overlap {

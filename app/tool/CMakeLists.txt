@@ -1,5 +1,6 @@
 add_executable(pulsegrid
   bank_command.cpp
+  bank_summary.cpp
   compare_command.cpp
   main.cpp
   prepare_command.cpp
