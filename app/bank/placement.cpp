@@ -12,6 +12,8 @@ constexpr int surveys_on_trial = 4;
 constexpr std::size_t most_dropped_percent = 4;
 /// Signals drawn by period crowd round a few templates, so they count for less.
 constexpr float period_worth = 0.25F;
+/// Signals that would be lost outright count for more, so that what goes uncovered is slivers and not holes.
+constexpr float remote_worth = 8;
 
 }  // namespace
 
@@ -51,6 +53,7 @@ void Placement::move(std::span<const Tally> tallies, double step) {
     for (const int population : {0, 1}) {
       worth.sole[population] += (tally.sole[population] - worth.sole[population]) / memory;
     }
+    worth.remote += (tally.remote - worth.remote) / memory;
     if (tally.weight == 0) continue;
     // One period sets both angles, so they move by least squares together.
     const auto [length, angle] = points_[i];
@@ -66,8 +69,8 @@ void Placement::move(std::span<const Tally> tallies, double step) {
 void Placement::thin(PerPopulation<double> spare) {
   std::vector<std::pair<float, std::uint32_t>> cheapest;
   for (std::uint32_t i = 1; i < worths_.size(); ++i) {
-    const auto& [sole, surveys] = worths_[i];
-    if (surveys >= surveys_on_trial) cheapest.emplace_back(sole[0] + period_worth * sole[1], i);
+    const auto& [sole, remote, surveys] = worths_[i];
+    if (surveys >= surveys_on_trial) cheapest.emplace_back(sole[0] + period_worth * sole[1] + remote_worth * remote, i);
   }
   const std::size_t most = std::min(cheapest.size(), points_.size() * most_dropped_percent / 100 + 1);
   std::partial_sort(cheapest.begin(), cheapest.begin() + static_cast<std::ptrdiff_t>(most), cheapest.end());

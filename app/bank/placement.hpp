@@ -28,8 +28,10 @@ class Placement {
   void thin(PerPopulation<double> spare);
 
  private:
+  /// From its tallies, averaged over the last few surveys.
   struct Worth {
-    PerPopulation<float> sole{};  ///< Tally::sole, averaged over the last few surveys.
+    PerPopulation<float> sole{};
+    float remote = 0;
     int surveys = 0;
   };
 

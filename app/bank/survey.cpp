@@ -46,6 +46,7 @@ Survey Surveyor::survey(std::span<const PhasePoint> templates, double radius, st
   const std::size_t groups_at_once = std::clamp<std::size_t>(2 * templates.size() / group_signals, 8, 256);
   const double period_share = 1 / static_cast<double>(groups * batch_signals);
   const PerPopulation<double> share{period_share / (group_batches - 1), period_share};
+  const float remote_share = 1 / static_cast<float>(groups * group_signals);
 
   Survey survey{.tallies = std::vector<Tally>(templates.size()), .coverage = {1, 1}};
   for (std::size_t first = 0; first < groups; first += groups_at_once) {
@@ -59,6 +60,7 @@ Survey Surveyor::survey(std::span<const PhasePoint> templates, double radius, st
     for (const auto& [signal, population, nearest, squared, next_squared] : encounters_) {
       Tally& tally = survey.tallies[nearest];
       add_pull(tally, templates[nearest], signal, squared);
+      if (squared < pull_limit && next_squared >= pull_limit) tally.remote += remote_share;
       if (squared >= 1) {
         survey.coverage[population] -= share[population];
         if (wants_missed[population]) survey.missed[population].push_back(signal);

@@ -33,8 +33,10 @@ TEST(Bank, JustMeetsAnyRequest) {
 
 TEST(Bank, CoversBrp4sRegionWithFewerTemplatesAndLeavesNoWideOrbitOut) {
   const auto bank = build_bank({}, 2);
-  EXPECT_LE(bank.size(), 4200U);
-  EXPECT_GE(measure_coverage({}, bank, 20'000, 1, 2).by_metric.coverage(0.3), 0.9);
+  EXPECT_LE(bank.size(), 4000U);
+  const Losses losses = measure_coverage({}, bank, 20'000, 1, 2).by_metric;
+  EXPECT_GE(losses.coverage(0.3), 0.9);
+  EXPECT_GE(losses.coverage(0.5), 0.98);
   for (int doublings = 1; doublings < 11; ++doublings) {
     const double period_s = 660 << doublings;
     const BankRegion octave{.min_period_s = period_s, .max_period_s = 2 * period_s};

@@ -18,8 +18,8 @@ double exhaustive_loss(const BankRegion& region, const std::vector<Orbit>& bank,
   double best = 0;
   for (const Orbit& orbit : bank) {
     auto phases = phase_difference(region, signal, orbit, count);
-    if (remove_line(phases) > 1.5) continue;
-    for (int step = -12; step <= 12; ++step) {
+    if (remove_line(phases) > 2.5) continue;
+    for (int step = -20; step <= 20; ++step) {
       std::complex<double> sum;
       for (int i = 0; i < count; ++i) sum += std::polar(1.0, phases[i] + 2 * std::numbers::pi * step / 40 * i / count);
       best = std::max(best, std::norm(sum) / (count * count));
@@ -41,12 +41,12 @@ TEST(Coverage, AgreesWithAnExhaustiveOverlap) {
 }
 
 TEST(Coverage, AgreesWithARealSearchOfInjectedPulsars) {
-  Simulation simulation{.samples = 1 << 13, .sample_time_s = 8e-3, .pulsar = {.frequency_hz = 25, .power = 2e4, .width = 1}};
-  const SearchSettings settings{.max_frequency_hz = 30, .padding = 8, .window_bins = 16'000};
+  Simulation simulation{.samples = 1 << 15, .sample_time_s = 2e-3, .pulsar = {.frequency_hz = 25, .power = 2e4, .width = 1}};
+  const SearchSettings settings{.max_frequency_hz = 30, .padding = 6, .window_bins = 12'000};
   const BankRegion region{.duration_s = simulation.samples * simulation.sample_time_s, .max_frequency_hz = 25, .min_period_s = 50};
   const auto bank = build_bank({.region = region}, 1);
   ASSERT_GT(bank.size(), 30U);
-  const auto signals = draw_signals(region, 200, 1);
+  const auto signals = draw_signals(region, 150, 1);
   const auto predicted = least_losses(PhaseSpace(region), bank, signals, 1);
 
   const auto backend = make_cpu_backend(1);
@@ -64,7 +64,7 @@ TEST(Coverage, AgreesWithARealSearchOfInjectedPulsars) {
     EXPECT_NEAR(loss, predicted[i], 0.06);
     covered += loss < 0.3 ? 1 : 0;
   }
-  EXPECT_GE(covered, 170);  // 90%, less 2.4 standard errors.
+  EXPECT_GE(covered, 128);  // 90%, less two standard errors.
 }
 
 TEST(Coverage, OfBrp4sBankIsAsKnown) {
