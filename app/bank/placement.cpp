@@ -70,7 +70,8 @@ void Placement::thin(PerPopulation<double> spare) {
   std::vector<std::pair<float, std::uint32_t>> cheapest;
   for (std::uint32_t i = 1; i < worths_.size(); ++i) {
     const auto& [sole, remote, surveys] = worths_[i];
-    if (surveys >= surveys_on_trial) cheapest.emplace_back(sole[0] + period_worth * sole[1] + remote_worth * remote, i);
+    if (surveys >= surveys_on_trial)
+      cheapest.emplace_back(sole[0] + period_worth * sole[1] + remote_worth * remote, i);
   }
   const std::size_t most = std::min(cheapest.size(), points_.size() * most_dropped_percent / 100 + 1);
   std::partial_sort(cheapest.begin(), cheapest.begin() + static_cast<std::ptrdiff_t>(most), cheapest.end());

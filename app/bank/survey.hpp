@@ -22,7 +22,7 @@ struct Tally {
   EvenOdd leverage;             ///< The weighted sum of their squared lengths,
   EvenOdd turn;                 ///< and of those times their offsets in angle.
   PerPopulation<float> sole{};  ///< The fraction of all signals that no other template covers.
-  float remote = 0;  ///< The fraction, of either kind, that no other template even comes near.
+  float remote = 0;             ///< The fraction, of either kind, that no other template even comes near.
 };
 
 struct Survey {

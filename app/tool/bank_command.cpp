@@ -2,7 +2,6 @@
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
-#include "app/filterbank/filterbank_file.hpp"
 #include "app/io/list_flags.hpp"
 #include "app/io/series_file.hpp"
 #include "app/run/backends.hpp"
@@ -30,18 +29,15 @@ struct BankFlags {
   bool no_timing = false;
   bool json = false;
 
-  [[nodiscard]] unsigned threads() const { return machine.threads == 0 ? available_cores() : machine.threads; }
+  [[nodiscard]] unsigned threads() const {
+    return machine.threads == 0 ? available_cores() : machine.threads;
+  }
 };
 
 void take_length_from_recording(BankFlags& flags) {
-  double samples = 0;
-  if (false) { //FB
-  } else {
-    const SeriesHeader header = read_series_header(flags.recording);
-    samples = header.samples;
-    flags.sample_time_s = header.sample_time_s;
-  }
-  flags.request.region.duration_s = samples * flags.sample_time_s;
+  const SeriesHeader header = read_series_header(flags.recording);
+  flags.sample_time_s = header.sample_time_s;
+  flags.request.region.duration_s = header.samples * header.sample_time_s;
 }
 
 /// A slip in --out must cost neither a recording nor the minutes that a large bank takes.
@@ -51,11 +47,14 @@ void check_bank_destination(const std::filesystem::path& path) {
   }
   if (!std::filesystem::exists(path)) return;
   try {
-    if (std::filesystem::is_regular_file(path) && (std::filesystem::is_empty(path) || !read_bank(path).empty())) return;
+    if (std::filesystem::is_regular_file(path) &&
+        (std::filesystem::is_empty(path) || !read_bank(path).empty()))
+      return;
   } catch (const Error& error) {
     spdlog::debug("{}", error.what());
   }
-  throw Error(ExitCode::usage, "{}: it exists and is not a bank, so it is left alone; choose another name", path.string());
+  throw Error(ExitCode::usage, "{}: it exists and is not a bank, so it is left alone; choose another name",
+              path.string());
 }
 
 std::vector<Orbit> build_and_write(const BankFlags& flags, BankSummary& summary) {
@@ -75,7 +74,8 @@ std::optional<TimedSearch> time_bank_search(const BankFlags& flags, std::span<co
   const double length = std::round(flags.request.region.duration_s / flags.sample_time_s);
   require_within("the sample count, from the duration and --sample-time,", length, min_samples, max_samples);
   const auto samples = static_cast<std::uint32_t>(length);
-  const SearchSettings settings{.max_frequency_hz = 1000, .padding = flags.padding.value_or(3), .window_bins = 64}; //FIT
+  const SearchSettings settings{
+      .max_frequency_hz = 1000, .padding = flags.padding.value_or(3), .window_bins = 64};
   return TimedSearch{samples, settings.padding,
                      time_search(*make_backend(flags.machine), bank, samples, flags.sample_time_s, settings)};
 } catch (const Error& error) {
@@ -87,8 +87,10 @@ std::optional<TimedSearch> time_bank_search(const BankFlags& flags, std::span<co
 void warn_of_random_shortfall(const BankRequest& request, const Coverage& coverage) {
   const double covered = coverage.by_metric.coverage(request.mismatch);
   if (covered >= request.coverage) return;
-  spdlog::warn("the bank covers {:.1f}%, not {}%: a random bank's size allows nothing for the region's faces, and "
-               "--method stochastic does", 100 * covered, 100 * request.coverage);
+  spdlog::warn(
+      "the bank covers {:.1f}%, not {}%: a random bank's size allows nothing for the region's faces, and "
+      "--method stochastic does",
+      100 * covered, 100 * request.coverage);
 }
 
 BankSummary make_or_measure(const BankFlags& flags) {
@@ -129,7 +131,9 @@ void add_coverage_flags(CLI::App& command, BankFlags& flags) {
   command.option_defaults()->group("Coverage");
   command.add_option("--mismatch", request.mismatch, "Fraction of its power that a covered signal may lose");
   command.add_option("--coverage", request.coverage, "Fraction of signals to cover");
-  command.add_option("--method", flags.method, "random is the textbook's: quicker to build, but larger and leakier")
+  command
+      .add_option("--method", flags.method,
+                  "random is the textbook's: quicker to build, but larger and leakier")
       ->check(CLI::IsMember({"stochastic", "random"}));
   command.add_option("--seed", request.seed, "The same seed gives the same bank");
   command.add_option("--signals", flags.signals, "Fresh signals of each kind to measure on")
@@ -153,11 +157,13 @@ void define_bank(CLI::App& app) {
   const auto flags = std::make_shared<BankFlags>();
   CLI::App& command = *app.add_subcommand("bank", "Build a bank of trial orbits, or measure one");
   CLI::App& length = *command.add_option_group("Length of the data")->require_option(1);
-  CLI::Option* const recording = length.add_option("--for", flags->recording, "That of this series or filterbank")->type_name("FILE");
+  CLI::Option* const recording =
+      length.add_option("--for", flags->recording, "That of this series or filterbank")->type_name("FILE");
   length.add_option("--duration", flags->request.region.duration_s, "Seconds");
   CLI::App& action = *command.add_option_group("What to do")->require_option(1);
   action.add_option("-o,--out", flags->output, "Build a bank and write it here")->type_name("FILE");
-  action.add_option("--measure", flags->measured.bank, "Measure this bank over the region")->type_name("FILE");
+  action.add_option("--measure", flags->measured.bank, "Measure this bank over the region")
+      ->type_name("FILE");
   action.add_flag("--estimate", flags->estimate, "Only say about how many templates a bank needs");
   add_bank_layout_flag(command, flags->measured);
   command.add_flag("--json", flags->json, "Print the summary as JSON");

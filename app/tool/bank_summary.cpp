@@ -13,7 +13,9 @@ namespace {
 
 const char* method_name(BankMethod method) { return method == BankMethod::random ? "random" : "stochastic"; }
 
-std::set<double> reported_mismatches(const BankRequest& request) { return {0.1, 0.2, 0.3, 0.5, request.mismatch}; }
+std::set<double> reported_mismatches(const BankRequest& request) {
+  return {0.1, 0.2, 0.3, 0.5, request.mismatch};
+}
 
 std::string brief_time_text(double time_s) {
   if (time_s < 1e-3) return fmt::format("{:.0f} µs", time_s * 1e6);
@@ -28,10 +30,12 @@ std::string bank_line(const BankSummary& summary) {
                                                      : fmt::format("{:.2g} templates", summary.templates);
     return fmt::format("A {} bank needs about {}.\n", method, size);
   }
-  const std::string origin = summary.build_time_s ? fmt::format(", {} from seed {}, built in {}", method, summary.request.seed,
-                                                                brief_time_text(*summary.build_time_s))
-                                                  : "";
-  return fmt::format("{}: {}{}\n", printable(summary.file), counted(std::llround(summary.templates), "template"), origin);
+  const std::string origin = summary.build_time_s
+                                 ? fmt::format(", {} from seed {}, built in {}", method, summary.request.seed,
+                                               brief_time_text(*summary.build_time_s))
+                                 : "";
+  return fmt::format("{}: {}{}\n", printable(summary.file),
+                     counted(std::llround(summary.templates), "template"), origin);
 }
 
 std::string region_lines(const BankRegion& region) {
@@ -43,27 +47,35 @@ std::string region_lines(const BankRegion& region) {
 }
 
 std::string median_text(const Losses& losses) {
-  return losses.median() < max_mismatch ? fmt::format("{:.3f}", losses.median()) : fmt::format("> {}", max_mismatch);
+  return losses.median() < max_mismatch ? fmt::format("{:.3f}", losses.median())
+                                        : fmt::format("> {}", max_mismatch);
 }
 
 std::string coverage_table(const BankRequest& request, const Coverage& coverage) {
   std::string table = fmt::format("\nCoverage of {} of each kind:\n  {:<16}{:>10}{:>12}\n",
-                                  counted(std::ssize(coverage.by_metric.sorted), "fresh signal"), "Power lost", "By metric", "By period");
+                                  counted(std::ssize(coverage.by_metric.sorted), "fresh signal"),
+                                  "Power lost", "By metric", "By period");
   for (const double mismatch : reported_mismatches(request)) {
-    table += fmt::format("  under {:<10}{:>9.1f}%{:>11.1f}%\n", mismatch, 100 * coverage.by_metric.coverage(mismatch),
-                         100 * coverage.by_period.coverage(mismatch));
+    table +=
+        fmt::format("  under {:<10}{:>9.1f}%{:>11.1f}%\n", mismatch,
+                    100 * coverage.by_metric.coverage(mismatch), 100 * coverage.by_period.coverage(mismatch));
   }
-  return table + fmt::format("  {:<16}{:>10}{:>12}\n", "median", median_text(coverage.by_metric), median_text(coverage.by_period));
+  return table + fmt::format("  {:<16}{:>10}{:>12}\n", "median", median_text(coverage.by_metric),
+                             median_text(coverage.by_period));
 }
 
 std::string cost_lines(const TimedSearch& search) {
-  return fmt::format("\nA search of one series takes about {} here: {} a template with {},\n  for {} samples padded by {}.\n",
-                     brief_time_text(search.cost.total_s), brief_time_text(search.cost.template_s),
-                     search.cost.backend, with_commas(search.samples), search.padding);
+  return fmt::format(
+      "\nA search of one series takes about {} here: {} a template with {},\n  for {} samples padded by "
+      "{}.\n",
+      brief_time_text(search.cost.total_s), brief_time_text(search.cost.template_s), search.cost.backend,
+      with_commas(search.samples), search.padding);
 }
 
 nlohmann::ordered_json losses_json(const BankRequest& request, const Losses& losses) {
-  nlohmann::ordered_json json{{"signals", losses.sorted.size()}, {"coverage", losses.coverage(request.mismatch)}, {"median_mismatch", nullptr}};
+  nlohmann::ordered_json json{{"signals", losses.sorted.size()},
+                              {"coverage", losses.coverage(request.mismatch)},
+                              {"median_mismatch", nullptr}};
   if (losses.median() < max_mismatch) json["median_mismatch"] = losses.median();
   for (const double mismatch : reported_mismatches(request)) {
     json["curve"].push_back({{"mismatch", mismatch}, {"coverage", losses.coverage(mismatch)}});
@@ -108,9 +120,12 @@ std::string bank_json(const BankSummary& summary) {
     json["by_period"] = losses_json(request, summary.coverage->by_period);
   }
   if (const auto& search = summary.search) {
-    json["search"] = {{"backend", search->cost.backend},       {"samples", search->samples},
-                      {"padding", search->padding},            {"whitening_s", search->cost.whitening_s},
-                      {"template_s", search->cost.template_s}, {"total_s", search->cost.total_s}};
+    json["search"] = {{"backend", search->cost.backend},
+                      {"samples", search->samples},
+                      {"padding", search->padding},
+                      {"whitening_s", search->cost.whitening_s},
+                      {"template_s", search->cost.template_s},
+                      {"total_s", search->cost.total_s}};
   }
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }

@@ -18,8 +18,8 @@ struct TimedSearch {
 
 struct BankSummary {
   BankRequest request;
-  std::string file;                   ///< Empty for an estimate.
-  double templates = 0;               ///< An estimate may be beyond any integer.
+  std::string file;                    ///< Empty for an estimate.
+  double templates = 0;                ///< An estimate may be beyond any integer.
   std::optional<double> build_time_s;  ///< Empty unless the bank was built now.
   std::optional<Coverage> coverage;
   std::optional<TimedSearch> search;

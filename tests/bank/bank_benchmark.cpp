@@ -36,13 +36,16 @@ double build_and_measure(benchmark::State& state, const BankRequest& request) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): measurements catch their own.
   using namespace pulsegrid;
   const auto add = [](const std::string& name, const BankRequest& request) {
-    bench::add_measurement("bank/" + name, [request](benchmark::State& state) { return bench::build_and_measure(state, request); });
+    bench::add_measurement("bank/" + name, [request](benchmark::State& state) {
+      return bench::build_and_measure(state, request);
+    });
   };
   // Smallest first, as the peak of memory never falls.
   add("21s", {.region = {.duration_s = 21}});
   add("100s", {.region = {.duration_s = 100}});
   add("brp4", {});
-  add("brp4_random", {.region = {.duration_s = 270, .max_period_s = 2700}, .mismatch = 0.2, .method = BankMethod::random});
+  add("brp4_random",
+      {.region = {.duration_s = 270, .max_period_s = 2700}, .mismatch = 0.2, .method = BankMethod::random});
   add("3000s_10hz", {.region = {.duration_s = 3000, .max_frequency_hz = 10}});
   add("450s", {.region = {.duration_s = 450}});
   return bench::run_measurements(argc, argv);

@@ -48,7 +48,8 @@ TEST_F(BankCommand, BuildsForASeriesAndMeasuresTheSameFromTheFile) {
 }
 
 TEST_F(BankCommand, PrintsTheCoverageAndTheCost) {
-  const auto text = tool("bank --duration 60 --sample-time 0.001 --out a.bank --backend cpu --threads 1").output;
+  const auto text =
+      tool("bank --duration 60 --sample-time 0.001 --out a.bank --backend cpu --threads 1").output;
   EXPECT_THAT(text, testing::ContainsRegex("under 0.3 +9[0-9.]+%"));
   EXPECT_THAT(text, HasSubstr("a template with cpu on 1 thread"));
 }
@@ -61,7 +62,8 @@ TEST_F(BankCommand, KeepsTheBankWhereNoSearchCanBeTimed) {
 }
 
 TEST_F(BankCommand, SaysWhenARandomBankFallsShort) {
-  EXPECT_THAT(tool("bank --duration 150 --method random --out a.bank --no-timing").errors, HasSubstr("not 90%"));
+  EXPECT_THAT(tool("bank --duration 150 --method random --out a.bank --no-timing").errors,
+              HasSubstr("not 90%"));
 }
 
 TEST_F(BankCommand, EstimatesWhatItRefusesToBuild) {

@@ -9,12 +9,14 @@ namespace {
 using testing::HasSubstr;
 
 void expect_just_enough(const BankRequest& request) {
-  SCOPED_TRACE(fmt::format("{} s, {} under {}", request.region.duration_s, request.coverage, request.mismatch));
+  SCOPED_TRACE(
+      fmt::format("{} s, {} under {}", request.region.duration_s, request.coverage, request.mismatch));
   const auto bank = build_bank(request, 1);
   EXPECT_EQ(bank.front(), no_orbit);
   EXPECT_EQ(std::ranges::count(bank, 0.0F, &Orbit::radius_lt_s), 1);
   const Coverage coverage = measure_coverage(request.region, bank, 20'000, request.seed, 1);
-  const double least = std::min(coverage.by_metric.coverage(request.mismatch), coverage.by_period.coverage(request.mismatch));
+  const double least =
+      std::min(coverage.by_metric.coverage(request.mismatch), coverage.by_period.coverage(request.mismatch));
   const auto size = static_cast<double>(bank.size());
   EXPECT_GE(least, request.coverage);
   EXPECT_LE(least, request.coverage + 0.03 + 1 / size);
@@ -27,7 +29,8 @@ TEST(Bank, JustMeetsTheRequestInAnyRegion) {
 
 TEST(Bank, JustMeetsAnyRequest) {
   for (const auto& [mismatch, coverage] : {std::pair{0.03, 0.9}, {0.6, 0.9}, {0.2, 0.3}, {0.3, 0.99}}) {
-    expect_just_enough({.region = {.duration_s = 120}, .mismatch = mismatch, .coverage = coverage, .seed = 7});
+    expect_just_enough(
+        {.region = {.duration_s = 120}, .mismatch = mismatch, .coverage = coverage, .seed = 7});
   }
 }
 
@@ -59,7 +62,9 @@ TEST(Bank, DependsOnTheSeedAndNotOnTheThreads) {
 }
 
 TEST(Bank, RandomOneHasThePublishedSize) {
-  const auto bank = build_bank({.region = {.duration_s = 270, .max_period_s = 2700}, .mismatch = 0.2, .method = BankMethod::random}, 1);
+  const auto bank = build_bank(
+      {.region = {.duration_s = 270, .max_period_s = 2700}, .mismatch = 0.2, .method = BankMethod::random},
+      1);
   EXPECT_NEAR(static_cast<double>(bank.size()), 12'911, 0.03 * 12'911);
   EXPECT_EQ(bank.front(), no_orbit);
 }

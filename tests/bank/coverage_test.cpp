@@ -21,7 +21,8 @@ double exhaustive_loss(const BankRegion& region, const std::vector<Orbit>& bank,
     if (remove_line(phases) > 2.5) continue;
     for (int step = -20; step <= 20; ++step) {
       std::complex<double> sum;
-      for (int i = 0; i < count; ++i) sum += std::polar(1.0, phases[i] + 2 * std::numbers::pi * step / 40 * i / count);
+      for (int i = 0; i < count; ++i)
+        sum += std::polar(1.0, phases[i] + 2 * std::numbers::pi * step / 40 * i / count);
       best = std::max(best, std::norm(sum) / (count * count));
     }
   }
@@ -34,16 +35,20 @@ TEST(Coverage, AgreesWithAnExhaustiveOverlap) {
     const auto signals = draw_signals(region, 40, 5);
     const auto losses = least_losses(PhaseSpace(region), bank, signals, 2);
     for (std::size_t i = 0; i < signals.size(); ++i) {
-      EXPECT_NEAR(std::min(losses[i], max_mismatch), std::min(exhaustive_loss(region, bank, signals[i]), max_mismatch), 0.003)
+      EXPECT_NEAR(std::min(losses[i], max_mismatch),
+                  std::min(exhaustive_loss(region, bank, signals[i]), max_mismatch), 0.003)
           << region.duration_s;
     }
   }
 }
 
 TEST(Coverage, AgreesWithARealSearchOfInjectedPulsars) {
-  Simulation simulation{.samples = 1 << 15, .sample_time_s = 2e-3, .pulsar = {.frequency_hz = 25, .power = 2e4, .width = 1}};
+  Simulation simulation{
+      .samples = 1 << 15, .sample_time_s = 2e-3, .pulsar = {.frequency_hz = 25, .power = 2e4, .width = 1}};
   const SearchSettings settings{.max_frequency_hz = 30, .padding = 6, .window_bins = 12'000};
-  const BankRegion region{.duration_s = simulation.samples * simulation.sample_time_s, .max_frequency_hz = 25, .min_period_s = 50};
+  const BankRegion region{.duration_s = simulation.samples * simulation.sample_time_s,
+                          .max_frequency_hz = 25,
+                          .min_period_s = 50};
   const auto bank = build_bank({.region = region}, 1);
   ASSERT_GT(bank.size(), 30U);
   const auto signals = draw_signals(region, 150, 1);

@@ -25,7 +25,8 @@ TEST(BankRegion, FollowsKeplersLaw) {
 }
 
 TEST(BankRegion, EndsWhereOrbitsStopSmearing) {
-  for (const BankRegion& region : {BankRegion{}, BankRegion{.duration_s = 3600}, BankRegion{.duration_s = 60}}) {
+  for (const BankRegion& region :
+       {BankRegion{}, BankRegion{.duration_s = 3600}, BankRegion{.duration_s = 60}}) {
     const double period_s = region.longest_period_s();
     const Orbit worst{static_cast<float>(period_s), static_cast<float>(region.max_radius_lt_s(period_s)),
                       static_cast<float>(std::numbers::pi * (0.5 - region.duration_s / period_s))};
@@ -48,7 +49,8 @@ TEST(PhaseSpace, DistanceIsTheVarianceOfThePhaseError) {
         auto phases = phase_difference(region, orbits[i], orbits[j], 500);
         // An arc is longer than its chord by angle^2 / 12, and the curves bend a little more than a circle.
         const double angle = points[i].angle.even - points[j].angle.even;
-        EXPECT_NEAR(remove_line(phases), squared, squared * (0.01 + angle * angle / 4) + 1e-4) << region.duration_s;
+        EXPECT_NEAR(remove_line(phases), squared, squared * (0.01 + angle * angle / 4) + 1e-4)
+            << region.duration_s;
       }
     }
     EXPECT_GT(near_pairs, 10) << region.duration_s;
@@ -99,13 +101,16 @@ TEST(Signals, FollowTheMetricsDensity) {
   // The period, the square of the middle phase's sine, and the radius as a fraction of the widest.
   const auto traits = [&](const Orbit& orbit) {
     const double sine = std::sin(orbit.phase_rad + std::numbers::pi * region.duration_s / orbit.period_s);
-    return std::array{orbit.period_s / 1000.0, sine * sine, orbit.radius_lt_s / region.max_radius_lt_s(orbit.period_s)};
+    return std::array{orbit.period_s / 1000.0, sine * sine,
+                      orbit.radius_lt_s / region.max_radius_lt_s(orbit.period_s)};
   };
   constexpr int steps = 16;
   double volume = 0;
   std::array<double, 3> expected{};
   for (int cell = 0; cell < steps * steps * steps; ++cell) {
-    const auto middle = [&](int stride) { return (static_cast<float>(cell / stride % steps) + 0.5F) / steps; };
+    const auto middle = [&](int stride) {
+      return (static_cast<float>(cell / stride % steps) + 0.5F) / steps;
+    };
     const float period_s = 660 + 340 * middle(1);
     const auto widest = static_cast<float>(region.max_radius_lt_s(period_s));
     const Orbit orbit{period_s, widest * middle(steps), 6.283185F * middle(steps * steps)};
@@ -130,7 +135,9 @@ TEST(Neighbours, MissNoPointWithinReach) {
     for (const PhasePoint& centre : points_of(space, draw_signals(region, 100, 2))) {
       int found = 0;
       neighbours.visit_near(centre, [&](std::uint32_t, double squared) { found += squared < 0.49 ? 1 : 0; });
-      ASSERT_EQ(found, std::ranges::count_if(points, [&](const PhasePoint& point) { return squared_distance(centre, point) < 0.49; }));
+      ASSERT_EQ(found, std::ranges::count_if(points, [&](const PhasePoint& point) {
+                  return squared_distance(centre, point) < 0.49;
+                }));
     }
   }
 }

@@ -22,7 +22,8 @@ inline const std::array<BankRegion, 7> small_regions{{
 }};
 
 /// The difference of two orbits' phases at evenly spaced times, straight from the definition.
-inline std::vector<double> phase_difference(const BankRegion& region, const Orbit& a, const Orbit& b, int count) {
+inline std::vector<double> phase_difference(const BankRegion& region, const Orbit& a, const Orbit& b,
+                                            int count) {
   constexpr double turn = 2 * std::numbers::pi;
   std::vector<double> phases;
   for (int i = 0; i < count; ++i) {
