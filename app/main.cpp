@@ -38,6 +38,7 @@ SeriesFacts describe_series(const WorkUnit& work, std::size_t index) {
   return {.source = header.source,
           .start_mjd = static_cast<double>(header.start_mjd),
           .dispersion_measure = header.dispersion_measure,
+          .sample_time_s = header.sample_time_s,
           .duration_s = header.samples * header.sample_time_s,
           .padded_duration_s = observation.duration_s(),
           .first_bin = shape.half_window(),

@@ -27,8 +27,8 @@ DEFINE_JSON(DriverReport, library, named_by, works, device_count, findings)
 DEFINE_JSON(DeviceList, devices, problem, loader, drivers, findings)
 DEFINE_JSON(WorkNeeds, series, templates, operations, host_memory_bytes, device_memory_bytes,
             device_allocation_bytes)
-DEFINE_JSON(SeriesFacts, source, start_mjd, dispersion_measure, duration_s, padded_duration_s, first_bin,
-            searched_bins, needs)
+DEFINE_JSON(SeriesFacts, source, start_mjd, dispersion_measure, sample_time_s, duration_s, padded_duration_s,
+            first_bin, searched_bins, needs)
 DEFINE_JSON(Progress, series, templates_done, templates_saved, templates_total)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -66,8 +66,9 @@ std::string format_result(const ResultFile& result, bool exact_scores) {
   for (const auto& comment : result.comments) text += fmt::format("% {}\n", printable(comment));
   const int digits = exact_scores ? 17 : 6;
   for (const auto& row : result.rows) {
-    text += fmt::format("{:.12f} {:.12f} {:.12f} {:.12f} {:.{}g} {:.{}g} {}\n", row.frequency_hz, row.period_s,
-                        row.radius_lt_s, row.phase_rad, row.sigma, digits, row.score, digits, row.harmonics);
+    text +=
+        fmt::format("{:.12f} {:.12f} {:.12f} {:.12f} {:.{}g} {:.{}g} {}\n", row.frequency_hz, row.period_s,
+                    row.radius_lt_s, row.phase_rad, row.sigma, digits, row.score, digits, row.harmonics);
   }
   return fmt::format("{}{}\n", text, end_marker);
 }

@@ -33,7 +33,8 @@ struct ResultFile {
   std::vector<ResultRow> rows;        ///< Best first.
 };
 
-/// Sigma and score get BRP4's six digits or, if `exact_scores`, all that it takes to read them back unchanged.
+/// Sigma and score get BRP4's six digits or, if `exact_scores`, all that it takes to read them back
+/// unchanged.
 std::string format_result(const ResultFile& result, bool exact_scores = false);
 
 /// Anything but a complete, well-formed result is bad input, reported under `name`.

@@ -9,6 +9,7 @@ struct SeriesFacts {
   std::string source;
   double start_mjd = 0;
   double dispersion_measure = 0;
+  double sample_time_s = 0;
   double duration_s = 0;
   double padded_duration_s = 0;  ///< A bin is 1 / this wide.
   std::uint32_t first_bin = 0;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,7 @@ struct HttpRequest {
   std::string path;
   std::string query;
   std::string body;
+  std::string address;  ///< The caller's; for IPv6, its /64 network's.
 };
 
 struct HttpResponse {
@@ -25,6 +27,9 @@ struct HttpResponse {
   std::filesystem::path file;  ///< If set, it is sent in place of the body, whole or by range.
   std::vector<std::pair<std::string, std::string>> headers;
 };
+
+/// To be called once, from any thread.
+using HttpResponder = std::function<void(HttpResponse)>;
 
 /// The part of a file to send.
 struct ByteRange {

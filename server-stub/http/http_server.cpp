@@ -5,6 +5,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
@@ -18,6 +19,8 @@
 #include <fstream>
 
 #include "common/error.hpp"
+#include "common/text.hpp"
+#include "server-stub/http/admission.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -31,14 +34,37 @@ using asio::ip::tcp;
 using Parser = http::request_parser<http::string_body>;
 
 constexpr std::size_t block_bytes = 1 << 16;
+constexpr std::size_t read_bytes = 1 << 14;
 
-HttpRequest take_request(http::request<http::string_body>& message) {
+/// One subscriber has a whole /64 network of IPv6 addresses.
+asio::ip::address subscriber_of(const asio::ip::address& address) {
+  if (address.is_v4() || address.is_loopback()) return address;
+  if (address.to_v6().is_v4_mapped()) return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+  auto bytes = address.to_v6().to_bytes();
+  std::fill(bytes.begin() + 8, bytes.end(), 0);
+  return asio::ip::address_v6(bytes);
+}
+
+/// Only a proxy on this machine is believed, and only the address that it added itself.
+std::string caller_of(const http::request<http::string_body>& message, asio::ip::address peer) {
+  if (!peer.is_loopback()) return peer.to_string();
+  for (auto [field, end] = message.equal_range("X-Forwarded-For"); field != end; ++field) {
+    const std::string_view list = field->value();
+    beast::error_code error;
+    const auto forwarded = asio::ip::make_address(trim(list.substr(list.rfind(',') + 1)), error);
+    if (!error) peer = subscriber_of(forwarded);
+  }
+  return peer.to_string();
+}
+
+HttpRequest take_request(http::request<http::string_body>& message, const asio::ip::address& peer) {
   const std::string_view target = message.target();
   const auto mark = target.find('?');
   return {.is_post = message.method() == http::verb::post,
           .path = std::string(target.substr(0, mark)),
           .query = std::string(mark == std::string_view::npos ? "" : target.substr(mark + 1)),
-          .body = std::move(message.body())};
+          .body = std::move(message.body()),
+          .address = caller_of(message, peer)};
 }
 
 std::string format_head(unsigned status, std::string_view content_type, std::uint64_t bytes, bool keep_alive,
@@ -48,6 +74,18 @@ std::string format_head(unsigned status, std::string_view content_type, std::uin
       "X-Content-Type-Options: nosniff\r\n{}\r\n",
       status, std::string_view(http::obsolete_reason(http::int_to_status(status))), content_type, bytes,
       keep_alive ? "keep-alive" : "close", more_fields);
+}
+
+std::string format_response(const HttpResponse& response, bool keep_alive, bool wants_body) {
+  std::string fields;
+  for (const auto& [name, value] : response.headers) fields += fmt::format("{}: {}\r\n", name, value);
+  const auto head =
+      format_head(response.status, response.content_type, response.body.size(), keep_alive, fields);
+  return wants_body ? head + response.body : head;
+}
+
+HttpResponse too_busy(std::string_view what) {
+  return {.status = 503, .body = fmt::format("The server has too many {}; try again later\n", what)};
 }
 
 std::string format_file_head(std::string_view content_type, const ByteRange& range, std::uint64_t file_bytes,
@@ -64,22 +102,28 @@ std::string format_file_head(std::string_view content_type, const ByteRange& ran
 /// One client's requests, in turn. A broken or idle connection ends with an exception.
 class Connection {
  public:
-  Connection(tcp::socket socket, const HttpLimits& limits, const HttpHandler& handler)
-      : stream_(std::move(socket)), limits_(limits), handler_(handler) {}
+  Connection(tcp::socket socket, asio::ip::address peer, const HttpLimits& limits, const HttpHandler& handler,
+             Admission& admission)
+      : stream_(std::move(socket)),
+        peer_(std::move(peer)),
+        limits_(limits),
+        handler_(handler),
+        admission_(admission) {}
 
   awaitable<void> serve() {
     for (bool keep_alive = true; keep_alive;) {
       Parser parser;
       parser.body_limit(limits_.max_body_bytes);
-      const auto error = co_await read_request(parser);
+      Admission::Ticket room;
+      const auto error = co_await read_request(parser, room);
       if (error == http::error::end_of_stream || error == beast::error::timeout) co_return;
       keep_alive = !error && parser.keep_alive();
-      const auto response = error ? refusal(error) : answer(parser.get());
+      HttpResponse response = refusal(error);
+      if (!error) response = co_await answer(parser.get());
+      room = nullptr;
       const bool wants_body = error || parser.get().method() != http::verb::head;
       if (response.file.empty()) {
-        const auto head =
-            format_head(response.status, response.content_type, response.body.size(), keep_alive);
-        const auto message = wants_body ? head + response.body : head;
+        const auto message = format_response(response, keep_alive, wants_body);
         co_await write(message);
       } else {
         co_await write_file(response, parser.get()[http::field::range], keep_alive, wants_body);
@@ -89,35 +133,55 @@ class Connection {
   }
 
  private:
-  awaitable<beast::error_code> read_request(Parser& parser) {
+  awaitable<beast::error_code> read_request(Parser& parser, Admission::Ticket& room) {
+    const auto deadline = std::chrono::steady_clock::now() + limits_.request_timeout;
     beast::error_code error;
     // The first read takes the whole header, and each later one a piece of the body.
     for (bool had_header = false; !error && !parser.is_done(); had_header = parser.is_header_done()) {
-      stream_.expires_after(limits_.idle_timeout);
+      stream_.expires_at(std::min(deadline, std::chrono::steady_clock::now() + limits_.idle_timeout));
       const auto outcome =
           co_await http::async_read_some(stream_, buffer_, parser, asio::as_tuple(use_awaitable));
       error = std::get<0>(outcome);
       if (error || had_header || parser.is_done()) continue;
-      buffer_.reserve(block_bytes);  // Beast sizes its reads by the capacity.
+      if (!parser.content_length()) co_return http::error::bad_transfer_encoding;
+      room = admission_.admit_body(*parser.content_length());
+      if (!room) co_return http::error::bad_alloc;
+      buffer_.reserve(read_bytes);  // Beast sizes its reads by the capacity.
       if (beast::iequals(parser.get()[http::field::expect], "100-continue")) {
         co_await write("HTTP/1.1 100 Continue\r\n\r\n");
       }
     }
+    if (!error && parser.get().method() != http::verb::get && parser.get().method() != http::verb::head &&
+        parser.get().method() != http::verb::post) {
+      co_return http::error::bad_method;
+    }
     co_return error;
   }
 
-  HttpResponse answer(http::request<http::string_body>& message) const {
-    const auto method = message.method();
-    if (method == http::verb::get || method == http::verb::head || method == http::verb::post) {
-      return handler_(take_request(message));
-    }
-    return {.status = 501, .body = "Only GET, HEAD and POST are served\n"};
+  awaitable<HttpResponse> answer(http::request<http::string_body>& message) {
+    const auto begin = [this, &message](auto resume) {
+      // A std::function must be copyable, and the coroutine's continuation is not.
+      const auto shared = std::make_shared<decltype(resume)>(std::move(resume));
+      handler_(take_request(message, peer_),
+               [shared, executor = stream_.get_executor()](HttpResponse response) {
+                 asio::post(executor, [next = std::move(*shared), reply = std::move(response)]() mutable {
+                   next(std::move(reply));
+                 });
+               });
+    };
+    return asio::async_initiate<decltype(use_awaitable), void(HttpResponse)>(begin, use_awaitable);
   }
 
   [[nodiscard]] HttpResponse refusal(const beast::error_code& error) const {
+    if (!error) return {};
     if (error == http::error::body_limit) {
       return {.status = 413, .body = fmt::format("A request may have {} bytes\n", limits_.max_body_bytes)};
     }
+    if (error == http::error::bad_alloc) return too_busy("large requests");
+    if (error == http::error::bad_transfer_encoding)
+      return {.status = 411, .body = "A body needs a Content-Length\n"};
+    if (error == http::error::bad_method)
+      return {.status = 501, .body = "Only GET, HEAD and POST are served\n"};
     return {.status = error == http::error::header_limit ? 431U : 400U, .body = error.message() + "\n"};
   }
 
@@ -148,21 +212,32 @@ class Connection {
   awaitable<void> close_gently() {
     stream_.socket().shutdown(tcp::socket::shutdown_send);
     stream_.expires_after(std::chrono::seconds(2));
-    for (;;) co_await stream_.async_read_some(buffer_.prepare(block_bytes), use_awaitable);
+    for (;;) co_await stream_.async_read_some(buffer_.prepare(read_bytes), use_awaitable);
   }
 
   beast::tcp_stream stream_;
+  asio::ip::address peer_;
   beast::flat_buffer buffer_;
   const HttpLimits& limits_;
   const HttpHandler& handler_;
+  Admission& admission_;
 };
 
 }  // namespace
 
 struct HttpServer::State {
-  awaitable<void> serve(tcp::socket socket) const {
+  explicit State(const HttpLimits& given) : limits(given), admission(given) {}
+
+  awaitable<void> serve(tcp::socket socket) {
+    const auto peer = subscriber_of(socket.remote_endpoint().address());
+    const auto ticket = admission.admit_connection(peer.is_loopback() ? "" : peer.to_string());
+    if (!ticket) {
+      // A new socket has room for this, so it does not wait.
+      socket.send(asio::buffer(format_response(too_busy("connections"), false, true)));
+      co_return;
+    }
     socket.set_option(tcp::no_delay(true));
-    Connection connection(std::move(socket), limits, handler);
+    Connection connection(std::move(socket), peer, limits, handler, admission);
     co_await connection.serve();
   }
 
@@ -183,16 +258,15 @@ struct HttpServer::State {
   }
 
   HttpLimits limits;
+  Admission admission;
   HttpHandler handler;
   asio::io_context context{1};
   tcp::acceptor acceptor{context};
   asio::signal_set signals{context, SIGINT, SIGTERM};
 };
 
-HttpServer::HttpServer(const Endpoint& endpoint, const HttpLimits& limits, HttpHandler handler)
-    : state_(std::make_unique<State>()) {
-  state_->limits = limits;
-  state_->handler = std::move(handler);
+HttpServer::HttpServer(const Endpoint& endpoint, const HttpLimits& limits)
+    : state_(std::make_unique<State>(limits)) {
   try {
     const auto found =
         tcp::resolver(state_->context)
@@ -209,7 +283,8 @@ HttpServer::~HttpServer() = default;
 
 std::uint16_t HttpServer::port() const { return state_->acceptor.local_endpoint().port(); }
 
-void HttpServer::run() {
+void HttpServer::run(HttpHandler handler) {
+  state_->handler = std::move(handler);
   state_->signals.async_wait([this](const beast::error_code&, int) { stop(); });
   asio::co_spawn(state_->context, state_->accept(), asio::detached);
   state_->context.run();

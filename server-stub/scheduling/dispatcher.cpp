@@ -2,171 +2,190 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "common/text.hpp"
 #include "server-stub/validation/lifecycle.hpp"
+#include "server-stub/validation/review.hpp"
+#include "server-stub/volunteers/secrets.hpp"
 
 namespace pulsegrid::server {
 namespace {
 
 constexpr std::size_t max_reasons = 4;
 constexpr const char* nothing_queued = "no work is queued";
-constexpr const char* needs_another_account = "the queued work needs a second opinion from another account";
-constexpr const char* tried_too_recently = "the queued work went wrong twice on this host within the hour";
 
-struct LostTask {
-  Assignment assignment;
-  Id id = 0;
-  Id queue_id = 0;
-  std::string resource;
-  int times_sent = 0;
-};
+std::string joined(const std::vector<std::string>& rules) {
+  return fmt::format("{}", fmt::join(rules, "; "));
+}
 
-std::vector<LostTask> find_lost_tasks(Database& database, Id host_id,
-                                      const std::vector<protocol::HeldTask>& held) {
-  std::set<std::string_view> held_names;
-  for (const auto& task : held) held_names.insert(task.name);
-  auto rows = database.query(R"(SELECT name, w.id, deadline, t.id, queue_id, resource, times_sent
-                                FROM tasks t JOIN work_units w ON w.id = work_unit_id
-                                WHERE host_id = ? AND t.state = 'running')",
-                             host_id);
-  std::vector<LostTask> lost;
-  LostTask task;
-  auto& [name, work_unit_id, deadline] = task.assignment;
-  while (rows.next(name, work_unit_id, deadline, task.id, task.queue_id, task.resource, task.times_sent)) {
-    if (!held_names.contains(name)) lost.push_back(task);
-  }
-  return lost;
+std::string quota_refusal(const Standing& standing) {
+  return fmt::format(
+      "quota: allows {} tasks that have not proved valid, has {} unfinished or unconfirmed and {} wasted "
+      "within a "
+      "day; each valid result raises it",
+      standing.quota, standing.unproven_tasks, standing.strikes);
+}
+
+/// Uniform from 0 to 1, and unknown to hosts.
+double secret_draw(const Project& project, const TaskName& task) {
+  const auto digits = keyed_hash(project.secret, "spot check " + task.text()).substr(0, 8);
+  return static_cast<double>(std::stoul(digits, nullptr, 16)) / 0x1p32;
 }
 
 }  // namespace
 
 Dispatcher::Dispatcher(Project& project, const Host& host, const protocol::SchedulerRequest& request,
-                       protocol::SchedulerReply& reply, UnixTime now)
+                       const Release* release, protocol::SchedulerReply& reply, UnixTime now)
     : project_(project),
       database_(project.database),
       host_(host),
+      request_(request),
+      release_(release),
       reply_(reply),
       now_(now),
-      resources_(list_resources(request)),
-      memory_bytes_(request.host.memory_bytes),
-      disk_left_bytes_(usable_disk_bytes(request)) {}
+      devices_(list_devices(request)),
+      disk_left_bytes_(usable_disk_bytes(request)) {
+  if (release != nullptr) disk_left_bytes_ -= std::min(disk_left_bytes_, release->download_bytes(request));
+}
 
-void Dispatcher::resend_lost_tasks(const std::vector<protocol::HeldTask>& held) {
-  for (const auto& task : find_lost_tasks(database_, host_.id, held)) {
-    if (reply_.tasks.size() == max_tasks_per_reply) return;
-    const auto queue = load_queue(task.queue_id);
-    const auto resource = std::ranges::find(resources_, task.resource, &Resource::type);
-    if (task.times_sent < max_times_sent && resource != resources_.end() &&
-        misfit(queue, *resource).empty()) {
-      database_.run("UPDATE tasks SET times_sent = times_sent + 1 WHERE id = ?", task.id);
-      send(task.assignment, queue, *resource);
-    } else {
-      abandon_task(database_, {task.id, task.assignment.work_unit_id}, "its host lost it", now_);
-    }
+void Dispatcher::resend(const TaskName& name) {
+  if (reply_.tasks.size() == max_tasks_per_reply) return;
+  Id id = 0;
+  Id queue_id = 0;
+  double operations = 0;
+  std::string type;
+  bool is_wanted = false;
+  Assignment assignment{name, host_.id};
+  if (!database_
+           .query(
+               R"(SELECT t.id, queue_id, operations, resource, deadline, times_sent < ? AND w.state != 'done'
+                     FROM tasks t JOIN work_units w ON w.id = work_unit_id
+                     WHERE w.id = ? AND number = ? AND t.state = 'running')",
+               max_times_sent, name.work_unit_id, name.number)
+           .next(id, queue_id, operations, type, assignment.deadline, is_wanted)) {
+    return;
   }
+  auto needs = load_queue(queue_id).needs;
+  needs.operations = operations;
+  const auto device = std::ranges::find(devices_, type, &Device::type);
+  if (!is_wanted || device == devices_.end() ||
+      !misfit(needs, resource_for(*device), assignment.deadline - now_).empty()) {
+    return abandon_task(database_, id, "its host lost it", now_);
+  }
+  database_.run("UPDATE tasks SET times_sent = times_sent + 1 WHERE id = ?", id);
+  send(assignment, needs, resource_for(*device));
 }
 
 void Dispatcher::send_new_tasks() {
-  if (std::ranges::none_of(resources_, &Resource::wants_work)) return;
   std::vector<std::string> refusals;
-  for (auto& resource : resources_) {
-    for (const auto& reason : fill(resource)) {
-      const bool is_routine = reason == nothing_queued || reason == needs_another_account;
-      refusals.push_back(fmt::format("No work for {:.40}: {}", printable(resource.type), reason));
+  bool has_asked = false;
+  for (const auto& device : devices_) {
+    if (!wants_work(device.gpu == nullptr ? request_.cpu_demand : device.gpu->demand)) continue;
+    has_asked = true;
+    for (const auto& reason : fill(resource_for(device))) {
+      // A notice is for what the volunteer can put right, which is a named rule.
+      const bool is_routine = reason.find(':') == std::string::npos || reason.starts_with("quota");
+      refusals.push_back(fmt::format("No work for {:.40}: {}", printable(device.type), reason));
       reply_.messages.push_back({refusals.back(), is_routine ? "low" : "notice"});
     }
   }
-  record_refusal(database_, host_, fmt::format("{}", fmt::join(refusals, ". ")));
+  if (has_asked) record_refusal(database_, host_, fmt::format("{}", fmt::join(refusals, ". ")));
+}
+
+Resource& Dispatcher::resource_for(const Device& device) {
+  if (const auto found = resources_.find(device.type); found != resources_.end()) return found->second;
+  return resources_[device.type] = make_resource(database_, host_.id, device, request_, release_, now_);
 }
 
 Dispatcher::Queue Dispatcher::load_queue(Id id) {
   Queue queue{id};
   auto& needs = queue.needs;
   database_
-      .query(R"(SELECT operations, host_memory_bytes, device_memory_bytes, device_allocation_bytes, disk_bytes
-                FROM queues WHERE id = ?)",
-             id)
+      .query(
+          R"(SELECT operations, host_memory_bytes, device_memory_bytes, device_allocation_bytes, disk_bytes,
+                  lifetime_s, spot_check FROM queues q JOIN batches b ON b.id = batch_id WHERE q.id = ?)",
+          id)
       .next(needs.operations, needs.host_memory_bytes, needs.device_memory_bytes,
-            needs.device_allocation_bytes, needs.disk_bytes);
+            needs.device_allocation_bytes, needs.disk_bytes, queue.lifetime_s, queue.spot_check);
   return queue;
 }
 
-Dispatcher::Queue Dispatcher::next_queue(Id previous) {
-  return load_queue(database_.value<Id>(
-      "SELECT min(queue_id) FROM work_units WHERE tasks_wanted > 0 AND queue_id > ?", previous));
-}
-
-Id Dispatcher::next_work_unit(const Queue& queue, Id previous) {
-  return database_.value<Id>(R"(
-      SELECT id FROM work_units w WHERE tasks_wanted > 0 AND queue_id = ? AND id > ?
-        AND NOT EXISTS (SELECT 1 FROM tasks WHERE work_unit_id = w.id AND account_id = ?
-                          AND state IN ('running', 'returned'))
-        AND (SELECT count(*) FROM tasks WHERE work_unit_id = w.id AND host_id = ? AND ended > ?) < 2
-      ORDER BY id LIMIT 1)",
-                             queue.id, previous, host_.account_id, host_.id, now_ - retry_pause_s);
-}
-
-const char* Dispatcher::why_withheld(const Queue& queue) {
-  const bool is_already_ours = database_.value<bool>(R"(
-      SELECT 1 FROM tasks WHERE account_id = ? AND state IN ('running', 'returned')
-        AND work_unit_id = (SELECT min(id) FROM work_units WHERE tasks_wanted > 0 AND queue_id = ?))",
-                                                     host_.account_id, queue.id);
-  return is_already_ours ? needs_another_account : tried_too_recently;
-}
-
 std::vector<std::string> Dispatcher::fill(Resource& resource) {
-  if (!has_room_for(resource)) return {};
+  if (!wants_work(resource.demand) || reply_.tasks.size() == max_tasks_per_reply) return {};
+  if (resource.bars.empty() && !resource.standing.has_room()) return {quota_refusal(resource.standing)};
+  const auto queues = database_.column<Id>(R"(
+      SELECT q.id FROM queues q INDEXED BY queues_waiting CROSS JOIN batches b ON b.id = batch_id
+      WHERE tasks_wanted > 0 AND state = 'active' ORDER BY priority DESC, batch_id, q.id)");
+  if (queues.empty()) {
+    if (!resource.bars.empty()) return {joined(resource.bars)};
+    note_active_vendor(database_, host_, resource.device, now_);
+    return {nothing_queued};
+  }
   const auto tasks_before = reply_.tasks.size();
   std::vector<std::string> reasons;
-  for (auto queue = next_queue(0); queue.id != 0 && has_room_for(resource); queue = next_queue(queue.id)) {
-    const auto broken = misfit(queue, resource);
-    if (broken.empty()) drain(queue, resource);
-    if (reply_.tasks.size() > tasks_before) continue;
-    auto reason = broken.empty() ? why_withheld(queue) : fmt::format("{}", fmt::join(broken, "; "));
-    if (reasons.size() < max_reasons && std::ranges::count(reasons, reason) == 0) {
+  for (const Id id : queues) {
+    if (!has_room_for(resource)) break;
+    auto reason = drain(load_queue(id), resource);
+    if (reasons.size() < max_reasons && std::ranges::count(reasons, reason) == 0)
       reasons.push_back(std::move(reason));
-    }
   }
-  if (reply_.tasks.size() > tasks_before) return {};
-  if (reasons.empty()) reasons.emplace_back(nothing_queued);
-  return reasons;
+  if (reasons.empty()) reasons.push_back(joined(resource.bars));
+  return reply_.tasks.size() > tasks_before ? std::vector<std::string>() : reasons;
 }
 
-void Dispatcher::drain(const Queue& queue, Resource& resource) {
-  for (Id unit = 0; has_room_for(resource) && misfit(queue, resource).empty();) {
-    unit = next_work_unit(queue, unit);
-    if (unit == 0) return;
-    send(create_task(unit, resource), queue, resource);
+std::string Dispatcher::drain(const Queue& queue, Resource& resource) {
+  Picker picker(database_, host_, resource.device, now_);
+  while (has_room_for(resource)) {
+    if (const auto broken = misfit(queue.needs, resource, queue.lifetime_s); !broken.empty())
+      return joined(broken);
+    note_active_vendor(database_, host_, resource.device, now_);
+    const Id work_unit_id = picker.next_work_unit(queue.id);
+    if (work_unit_id == 0) break;
+    create_task(work_unit_id, queue, resource);
   }
+  return picker.why_withheld();
 }
 
 bool Dispatcher::has_room_for(const Resource& resource) const {
-  return resource.wants_work() && reply_.tasks.size() < max_tasks_per_reply;
+  return wants_work(resource.demand) && resource.standing.has_room() &&
+         reply_.tasks.size() < max_tasks_per_reply;
 }
 
-std::vector<std::string> Dispatcher::misfit(const Queue& queue, const Resource& resource) const {
-  return broken_rules(queue.needs, resource, memory_bytes_, disk_left_bytes_);
+std::vector<std::string> Dispatcher::misfit(const Needs& needs, const Resource& resource,
+                                            UnixTime time_s) const {
+  return broken_rules(needs, resource, {request_.host.memory_bytes, disk_left_bytes_, time_s});
 }
 
-Assignment Dispatcher::create_task(Id work_unit_id, const Resource& resource) {
-  const auto number = database_.value<int>("SELECT count(*) FROM tasks WHERE work_unit_id = ?", work_unit_id);
-  Assignment assignment{fmt::format("{}_{}", work_unit_name(work_unit_id), number), work_unit_id,
-                        now_ + task_lifetime_s};
-  database_.run(R"(INSERT INTO tasks (name, work_unit_id, account_id, host_id, resource, sent, deadline)
-                   VALUES (?, ?, ?, ?, ?, ?, ?))",
-                assignment.task_name, work_unit_id, host_.account_id, host_.id, resource.type, now_,
-                assignment.deadline);
-  database_.run("UPDATE work_units SET tasks_wanted = tasks_wanted - 1 WHERE id = ?", work_unit_id);
-  return assignment;
+void Dispatcher::create_task(Id work_unit_id, const Queue& queue, Resource& resource) {
+  Assignment assignment{{work_unit_id}, host_.id, now_ + queue.lifetime_s};
+  auto needs = queue.needs;
+  bool is_first_copy = false;
+  database_
+      .query("SELECT tasks_sent, operations, held_account = 0 FROM work_units WHERE id = ?", work_unit_id)
+      .next(assignment.name.number, needs.operations, is_first_copy);
+  const bool is_trusted = is_first_copy && resource.standing.is_proven && queue.spot_check < 1 &&
+                          secret_draw(project_, assignment.name) >= queue.spot_check;
+  const auto& device = resource.device;
+  database_.run(R"(INSERT INTO tasks (work_unit_id, number, account_id, host_id, resource, device_name,
+                     driver_version, is_trusted, sent, deadline) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                work_unit_id, assignment.name.number, host_.account_id, host_.id, device.type, device.name,
+                device.driver_version, static_cast<int>(is_trusted), now_, assignment.deadline);
+  database_.run("UPDATE work_units SET tasks_sent = tasks_sent + 1 WHERE id = ?", work_unit_id);
+  review_work_unit(database_, work_unit_id, now_);
+  ++resource.standing.unproven_tasks;
+  send(assignment, needs, resource);
 }
 
-void Dispatcher::send(const Assignment& assignment, const Queue& queue, Resource& resource) {
-  add_to_reply(project_, assignment, queue.needs, resource, reply_);
-  resource.demand.work_s -= queue.needs.operations / resource.flops;
+void Dispatcher::send(const Assignment& assignment, const Needs& needs, Resource& resource) {
+  auto version = resource.app_version.value();
+  version.flops = resource.flops;
+  add_to_reply(project_, assignment, needs, version, reply_);
+  if (release_ != nullptr)
+    release_->add_to_reply(version, project_.url_of(download_prefix), request_, reply_);
+  const double duration_s = needs.operations / resource.flops;
+  resource.demand.work_s -= duration_s;
   resource.demand.idle_instances -= 1;
-  disk_left_bytes_ -= queue.needs.disk_bytes;
+  resource.demand.estimated_delay_s += duration_s / resource.device.count;
+  disk_left_bytes_ -= needs.disk_bytes;
 }
 
 }  // namespace pulsegrid::server

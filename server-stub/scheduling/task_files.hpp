@@ -1,25 +1,21 @@
 #pragma once
 
-// The names, files and command line that make up a task on a host.
+// The files, limits and command line that make up a task on a host.
 
-#include "common/protocol/scheduler.hpp"
 #include "server-stub/scheduling/fit.hpp"
 #include "server-stub/store/names.hpp"
 #include "server-stub/store/project.hpp"
 
 namespace pulsegrid::server {
 
-/// The task that uploads this file; empty if no task would.
-std::string task_of_output(std::string_view file_name);
-
 struct Assignment {
-  std::string task_name;
-  Id work_unit_id = 0;
+  TaskName name;
+  Id host_id = 0;
   UnixTime deadline = 0;
 };
 
-/// Adds all that the host needs to run a task on `resource`, which must have an app version.
+/// Adds all that the host needs, but the app itself, to run a task with this version of the app.
 void add_to_reply(Project& project, const Assignment& assignment, const Needs& needs,
-                  const Resource& resource, protocol::SchedulerReply& reply);
+                  const protocol::AppVersion& version, protocol::SchedulerReply& reply);
 
 }  // namespace pulsegrid::server

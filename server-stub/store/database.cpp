@@ -1,10 +1,12 @@
 #include "server-stub/store/database.hpp"
 
 #include <fcntl.h>
+#include <sqlite3.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <memory>
+#include <thread>
 
 #include "common/sqlite/database.hpp"
 #include "server-stub/store/schema.hpp"
@@ -13,7 +15,17 @@ namespace pulsegrid::server {
 
 Database::Database(const std::filesystem::path& path)
     : connection_(open_database(path, schema_steps())),
-      turnstile_(::open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {}
+      turnstile_(::open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
+  // Triggers journal each statement, which must not cost a file. The cache is at most 32 MiB.
+  connection_.exec("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768");
+  connection_.exec("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
+  // SQLite's own handler sleeps for up to 100 ms at a time.
+  const auto wait = [](void* /*context*/, int tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return static_cast<int>(tries < 30'000);
+  };
+  sqlite3_busy_handler(connection_.getHandle(), wait, nullptr);
+}
 
 SQLite::Transaction Database::begin_writing() {
   // SQLite's writers poll for the lock, so a busy one would starve the others. One that waits in the

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "common/files.hpp"
+#include "common/stopwatch.hpp"
 
 namespace pulsegrid::server {
 
@@ -111,6 +112,14 @@ class Database {
   /// Takes the write lock at once: a reader that later turns writer could fail without waiting.
   [[nodiscard]] SQLite::Transaction begin_writing();
 
+  /// Runs one statement in a transaction of its own.
+  template <typename... Values>
+  void commit(std::string_view sql, const Values&... values) {
+    auto transaction = begin_writing();
+    run(sql, values...);
+    transaction.commit();
+  }
+
   /// Makes several queries see one moment, and holds up no writer.
   [[nodiscard]] SQLite::Transaction begin_reading() { return SQLite::Transaction(connection_); }
 
@@ -138,5 +147,18 @@ class Database {
   FileDescriptor turnstile_;
   std::unordered_map<std::string, SQLite::Statement, TextHash, std::equal_to<>> statements_;
 };
+
+/// Does a long job in transactions of about 20 ms, between which a running server gets its turn.
+template <typename Items, typename Action>
+void write_in_turns(Database& database, const Items& items, const Action& action) {
+  for (auto item = items.begin(); item != items.end();) {
+    auto transaction = database.begin_writing();
+    const Stopwatch turn;
+    do {
+      action(*item++);
+    } while (item != items.end() && turn.elapsed_s() < 0.02);
+    transaction.commit();
+  }
+}
 
 }  // namespace pulsegrid::server

@@ -14,12 +14,17 @@ constexpr std::string_view gzip_magic = "\x1f\x8b";
 }  // namespace
 
 InputFile store_input(const Project& project, const std::filesystem::path& source, std::string_view type) {
-  const auto contents = read_file(source, max_input_bytes);
+  return store_contents(project, read_file(source, max_input_bytes), type);
+}
+
+InputFile store_contents(const Project& project, std::string_view contents, std::string_view type) {
   const auto name =
       fmt::format("{:.32}{}{}", sha256_hex(contents), type, contents.starts_with(gzip_magic) ? ".gz" : "");
   const auto path = project.input_path(name);
-  make_folders(path.parent_path());
-  write_file_atomically(path, contents);
+  if (std::error_code absent; std::filesystem::file_size(path, absent) != contents.size()) {
+    make_folders(path.parent_path());
+    write_file_atomically(path, contents);
+  }
   return {name, contents.size(), md5_hex(contents)};
 }
 

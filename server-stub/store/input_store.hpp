@@ -10,8 +10,9 @@ struct InputFile {
   std::string md5;
 };
 
-/// Copies a file into the project, durably and verbatim, under a name made of its hash and `type`, such as
-/// ".bank". Compressed files also end in ".gz", or the stock client might unpack them in transit.
+/// Puts a file into the project, durably, under a name made of its hash and `type`, such as ".bank".
+/// Compressed files also end in ".gz", or the stock client might unpack them in transit.
+InputFile store_contents(const Project& project, std::string_view contents, std::string_view type);
 InputFile store_input(const Project& project, const std::filesystem::path& source, std::string_view type);
 
 /// The file's row, which is added if it is new.

@@ -41,19 +41,24 @@ std::filesystem::path Project::input_path(std::string_view file_name) const {
   return folder / "inputs" / file_name.substr(0, 2) / file_name;
 }
 
-void create_project(const std::filesystem::path& folder, const ProjectUrl& url, const std::string& name) {
-  make_folders(folder);
+std::filesystem::path create_database_file(const std::filesystem::path& folder) {
   // It holds addresses and a secret. SQLite gives its side files the same mode.
-  const auto path = folder / database_name;
+  auto path = folder / database_name;
   if (!FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600))) {
     throw errno_error(ExitCode::cannot_write, path.string(), "cannot create");
   }
-  Database database(path);
+  return path;
+}
+
+void create_project(const std::filesystem::path& folder, const ProjectUrl& url, const std::string& name) {
+  make_folders(folder);
+  Database database(create_database_file(folder));
   auto transaction = database.begin_writing();
   if (database.query("SELECT 1 FROM project").next()) {
     throw Error(ExitCode::bad_input, "{}: already holds a project", folder.string());
   }
-  database.run("INSERT INTO project (id, name, url, secret) VALUES (1, ?, ?, ?)", name, url.text(), random_hex(32));
+  database.run("INSERT INTO project (id, name, url, secret) VALUES (1, ?, ?, ?)", name, url.text(),
+               random_hex(32));
   transaction.commit();
 }
 

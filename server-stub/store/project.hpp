@@ -29,6 +29,9 @@ struct Project {
   std::string secret;
 };
 
+/// Makes an empty file that only its owner can read, unless the folder has its database already.
+std::filesystem::path create_database_file(const std::filesystem::path& folder);
+
 /// Refuses a folder that already holds a project.
 void create_project(const std::filesystem::path& folder, const ProjectUrl& url, const std::string& name);
 

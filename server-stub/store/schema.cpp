@@ -56,7 +56,7 @@ CREATE TABLE devices (
   memory_bytes INTEGER NOT NULL,
   max_allocation_bytes INTEGER NOT NULL,
   flops REAL NOT NULL DEFAULT 0,            -- Measured on valid tasks; 0 before the first.
-  quota INTEGER NOT NULL,                   -- For each core or card.
+  quota INTEGER NOT NULL,                   -- What it has earned on top of the starting quota.
   strikes INTEGER NOT NULL DEFAULT 0,       -- Tasks wasted since strikes_since, less valid ones.
   strikes_since INTEGER NOT NULL DEFAULT 0,
   streak INTEGER NOT NULL DEFAULT 0,        -- Results in a row that another account confirmed.
@@ -70,6 +70,8 @@ CREATE TABLE vendor_activity (
   last_asked INTEGER NOT NULL,
   PRIMARY KEY (vendor, account_id)
 ) WITHOUT ROWID;
+
+CREATE INDEX vendor_activity_by_time ON vendor_activity (last_asked);
 
 CREATE TABLE bans (
   kind TEXT NOT NULL,     -- account, host or driver

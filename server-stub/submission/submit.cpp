@@ -2,109 +2,144 @@
 
 #include <fmt/format.h>
 
-#include "common/result_file.hpp"
+#include <set>
+
+#include "common/error.hpp"
+#include "common/hash.hpp"
+#include "common/protocol/names.hpp"
 #include "common/search_flags.hpp"
-#include "server-stub/volunteers/accounts.hpp"
-#include "server-stub/store/input_store.hpp"
-#include "server-stub/validation/lifecycle.hpp"
+#include "server-stub/submission/enqueue.hpp"
+#include "server-stub/validation/review.hpp"
 
 namespace pulsegrid::server {
 namespace {
 
-struct Series {
-  std::string source;
-  WorkNeeds needs;
-  InputFile file;
+constexpr int default_quorum = 2;
+
+struct KnownSeries {
+  Id batch_id = 0;
+  std::string batch_name;
+  Id first_work_unit_id = 0;
+  int slices = 0;
 };
 
-std::string label_of(const std::filesystem::path& source) { return source.filename().string(); }
-
-/// The app tells the formats apart by name, so the copy's name must say just what the original's does.
-std::string series_type(const std::string& source) {
-  std::string type;
-  for (const char* format : {".bin4", ".binary"}) {
-    if (label_of(source).find(format) != std::string::npos) type += format;
-  }
-  return type.empty() ? ".samples" : type;
+std::string flags_of(const Search& search) {
+  return fmt::format("{}", fmt::join(to_arguments(search.settings), " "));
 }
 
-/// Rounded up, so that series which compress differently still share a queue.
-std::uint64_t disk_need(std::uint64_t input_bytes) {
-  constexpr std::uint64_t step = 16 << 20;
-  constexpr std::uint64_t checkpoints_and_logs = 16 << 20;
-  return (input_bytes + max_result_bytes + checkpoints_and_logs + step - 1) / step * step;
+std::string search_key(const Search& search) {
+  const std::string_view bank(reinterpret_cast<const char*>(search.bank.data()),
+                              search.bank.size() * sizeof(Orbit));
+  return sha256_hex(fmt::format("{} {} {}", sha256_hex(bank), search.zap_list.name, flags_of(search)));
 }
 
-Id find_or_add_batch(Database& database, const Submission& submission, const InputFile& bank,
-                     const InputFile& zap_list, UnixTime now) {
-  const Id bank_id = register_input(database, bank);
-  const Id zap_list_id = zap_list.name.empty() ? 0 : register_input(database, zap_list);
-  const auto settings = fmt::format("{}", fmt::join(to_arguments(submission.settings), " "));
-  const Id existing = database.value<Id>(
-      "SELECT id FROM batches WHERE bank_id = ? AND zap_list_id IS nullif(?, 0) AND settings = ?", bank_id,
-      zap_list_id, settings);
-  if (existing != 0) return existing;
-  return database.insert(R"(INSERT INTO batches (bank_id, zap_list_id, settings, bank_label, created)
-                            VALUES (?, nullif(?, 0), ?, ?, ?))",
-                         bank_id, zap_list_id, settings, label_of(submission.bank), now);
-}
-
-Id find_or_add_queue(Database& database, Id batch_id, const WorkNeeds& needs, std::uint64_t disk_bytes) {
-  // The update changes nothing; it is there so that an existing row is returned too.
-  return database.value<Id>(R"(INSERT INTO queues VALUES (NULL, ?, ?, ?, ?, ?, ?)
-                               ON CONFLICT DO UPDATE SET disk_bytes = disk_bytes RETURNING id)",
-                            batch_id, needs.operations, needs.host_memory_bytes, needs.device_memory_bytes,
-                            needs.device_allocation_bytes, disk_bytes);
-}
-
-void queue_series(Database& database, const Series& series, std::uint64_t shared_bytes, Receipt& receipt,
-                  UnixTime now) {
-  const Id series_id = register_input(database, series.file);
-  Id id = 0;
-  bool is_done = false;
+/// Where the same search has this series already. A cancelled batch counts only if it is `batch_id`.
+KnownSeries find_series(Database& database, const std::string& key, const InputFile& file, Id batch_id) {
+  KnownSeries known;
   database
-      .query(R"(SELECT w.id, state = 'done' FROM work_units w JOIN queues q ON q.id = queue_id
-                WHERE series_id = ? AND batch_id = ? AND state != 'failed')",
-             series_id, receipt.batch_id)
-      .next(id, is_done);
-  if (is_done) {
-    ++receipt.already_done;
-  } else if (id != 0) {
-    database.run("UPDATE work_units SET quorum = ? WHERE id = ?", receipt.quorum, id);
-    review_work_unit(database, id, now);
-    ++receipt.already_open;
-  } else {
-    const Id queue_id = find_or_add_queue(database, receipt.batch_id, series.needs,
-                                          disk_need(shared_bytes + series.file.bytes));
-    database.run(R"(INSERT INTO work_units (queue_id, series_id, series_label, quorum, tasks_wanted)
-                    VALUES (?1, ?2, ?3, ?4, ?4))",
-                 queue_id, series_id, label_of(series.source), receipt.quorum);
-    ++receipt.added;
+      .query(R"(SELECT b.id, b.name, first_work_unit_id, slices FROM files f
+                CROSS JOIN series ON file_id = f.id CROSS JOIN batches b ON b.id = batch_id
+                WHERE f.name = ?1 AND search_key = ?2 AND (state != 'cancelled' OR b.id = ?3)
+                ORDER BY state = 'cancelled')",
+             file.name, key, batch_id)
+      .next(known.batch_id, known.batch_name, known.first_work_unit_id, known.slices);
+  return known;
+}
+
+/// The batch that the submission belongs to; 0 if it needs a new one.
+Id choose_batch(Database& database, const Search& search, const std::string& key,
+                const SubmitOptions& options) {
+  if (!options.batch_name.empty()) {
+    if (!protocol::is_safe_file_name(options.batch_name)) {
+      throw Error(ExitCode::usage,
+                  "a batch's name must be of letters, digits and _ + = , . -, and not begin with . or -");
+    }
+    if (database.value<bool>("SELECT search_key != ? FROM batches WHERE name = ?", key, options.batch_name)) {
+      throw Error(ExitCode::bad_input,
+                  "the batch {} has another bank, zap list or settings; choose another --name",
+                  options.batch_name);
+    }
+    return database.value<Id>("SELECT id FROM batches WHERE name = ?", options.batch_name);
   }
+  const auto holder_of = [&](const CheckedSeries& series) {
+    return find_series(database, key, series.file, 0).batch_id;
+  };
+  const Id holder = holder_of(search.series.at(0));
+  if (holder != 0 &&
+      std::ranges::all_of(search.series, [&](const auto& one) { return holder_of(one) == holder; })) {
+    return holder;
+  }
+  // New series must not change how the earlier ones are checked, nor be checked less than was asked.
+  const auto& policy = options.policy;
+  return database.value<Id>(R"(SELECT max(id) FROM batches WHERE search_key = ? AND state != 'cancelled'
+                                 AND quorum = ? AND spot_check = ? AND priority = ?)",
+                            key, policy.quorum.value_or(default_quorum), policy.spot_check.value_or(1),
+                            policy.priority.value_or(0));
+}
+
+std::string unused_name(Database& database, const std::string& bank_label) {
+  std::string stem = std::filesystem::path(bank_label).stem().string().substr(0, 60);
+  if (!protocol::is_safe_file_name(stem)) stem = "batch";
+  std::string name = stem;
+  for (int number = 2; database.value<bool>("SELECT 1 FROM batches WHERE name = ?", name); ++number) {
+    name = fmt::format("{}-{}", stem, number);
+  }
+  return name;
+}
+
+Id add_batch(Database& database, const Search& search, const std::string& key, const SubmitOptions& options,
+             UnixTime now) {
+  auto transaction = database.begin_writing();
+  // The same submission may be running beside this one.
+  if (const Id id = choose_batch(database, search, key, options)) return id;
+  const Id id = database.insert(
+      R"(INSERT INTO batches (name, search_key, bank_label, templates, zap_list_id, settings, padding, window_bins,
+           quorum, created) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?))",
+      options.batch_name.empty() ? unused_name(database, search.bank_label) : options.batch_name, key,
+      search.bank_label, search.bank.size(),
+      search.zap_list.name.empty() ? 0 : register_input(database, search.zap_list), flags_of(search),
+      search.settings.padding, search.settings.window_bins, default_quorum, now);
+  store_policy(database, id, options.policy);
+  transaction.commit();
+  return id;
 }
 
 }  // namespace
 
-Receipt submit(Project& project, const Submission& submission, const Describer& describe, UnixTime now) {
-  std::vector<Series> all_series;
-  all_series.reserve(submission.series.size());
-  for (const auto& source : submission.series) all_series.push_back({source, describe(submission, source)});
-
-  // The slow copying comes before the lock, which a running server waits for.
-  const auto bank = store_input(project, submission.bank, ".bank");
-  const auto zap_list =
-      submission.zap_list.empty() ? InputFile{} : store_input(project, submission.zap_list, ".zap");
-  for (auto& series : all_series)
-    series.file = store_input(project, series.source, series_type(series.source));
-
+Receipt submit(Project& project, const Search& search, const SubmitOptions& options, UnixTime now) {
   auto& database = project.database;
-  auto transaction = database.begin_writing();
-  Receipt receipt{.batch_id = find_or_add_batch(database, submission, bank, zap_list, now),
-                  .quorum = submission.quorum,
-                  .accounts = count_accounts(database)};
-  for (const auto& series : all_series)
-    queue_series(database, series, bank.bytes + zap_list.bytes, receipt, now);
-  transaction.commit();
+  const auto key = search_key(search);
+  Receipt receipt{.batch_id = choose_batch(database, search, key, options)};
+
+  std::vector<const CheckedSeries*> fresh;
+  std::vector<Id> closed_units;
+  std::set<std::string_view> seen;
+  for (const auto& series : search.series) {
+    if (!seen.insert(series.file.name).second) continue;
+    const auto known = find_series(database, key, series.file, receipt.batch_id);
+    if (known.batch_id == 0) {
+      fresh.push_back(&series);
+      continue;
+    }
+    ++receipt.series_known[known.batch_name];
+    std::ranges::copy(
+        database.column<Id>("SELECT id FROM work_units WHERE id >= ?1 AND id < ?1 + ?2 AND state IN "
+                            "('failed', 'cancelled')",
+                            known.first_work_unit_id, known.slices),
+        std::back_inserter(closed_units));
+  }
+  receipt.repeats = std::ssize(search.series) - std::ssize(seen);
+  const auto bundles = plan_bundles(fresh, search.bank.size(), options.task_size);
+
+  if (receipt.batch_id == 0 && !fresh.empty())
+    receipt.batch_id = add_batch(database, search, key, options, now);
+  database.commit("UPDATE batches SET state = 'active' WHERE id = ? AND state = 'cancelled'",
+                  receipt.batch_id);
+  set_policy(database, receipt.batch_id, options.policy, now);
+  write_in_turns(database, closed_units,
+                 [&](Id id) { receipt.work_units_reopened += reopen_work_unit(database, id, now) ? 1 : 0; });
+  receipt.series_added = std::ssize(fresh);
+  receipt.work_units_added = enqueue(project, receipt.batch_id, search, bundles);
   return receipt;
 }
 

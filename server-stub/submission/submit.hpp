@@ -1,36 +1,32 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <map>
 
-#include "common/app_reports.hpp"
-#include "common/search_settings.hpp"
-#include "server-stub/store/project.hpp"
+#include "server-stub/submission/batches.hpp"
+#include "server-stub/submission/plan.hpp"
 
 namespace pulsegrid::server {
 
-struct Submission {
-  std::vector<std::string> series;
-  std::string bank;
-  std::string zap_list;  ///< Empty for none.
-  SearchSettings settings;
-  int quorum = 2;
+struct SubmitOptions {
+  std::string batch_name;  ///< Empty to have one chosen.
+  Policy policy;
+  TaskSize task_size;
 };
-
-/// Checks one series of a submission, with its bank, zap list and settings, and says what searching it takes.
-using Describer = std::function<WorkNeeds(const Submission&, const std::string& series)>;
 
 struct Receipt {
-  Id batch_id = 0;
-  std::int64_t added = 0;
-  std::int64_t already_open = 0;  ///< These take the new quorum.
-  std::int64_t already_done = 0;
-  int quorum = 0;
-  std::int64_t accounts = 0;
+  Id batch_id = 0;  ///< 0 if other batches have every series.
+  std::int64_t series_added = 0;
+  std::int64_t work_units_added = 0;
+  std::int64_t work_units_reopened = 0;
+  std::map<std::string, std::int64_t> series_known;  ///< Those not queued again, by the batch that has them.
+  std::int64_t repeats = 0;  ///< Series with the same contents as an earlier one of the submission.
 };
 
-/// Queues a work unit for each series that this search does not have yet: all of them, or, if any input is
-/// bad, none. A series whose work unit was set aside gets a new one.
-Receipt submit(Project& project, const Submission& submission, const Describer& describe, UnixTime now);
+/// Queues each series that no batch of the same search has, and reopens the batch's work units for the others
+/// if they were set aside or cancelled. After an interruption, the same call queues the rest.
+Receipt submit(Project& project, const Search& search, const SubmitOptions& options, UnixTime now);
+
+/// What was done, and whether the known hosts can finish the batch.
+std::string describe_receipt(Database& database, const Receipt& receipt);
 
 }  // namespace pulsegrid::server

@@ -8,18 +8,23 @@
 
 namespace pulsegrid::server {
 
-/// One task's well-formed result.
+/// One task's plausible results.
 struct Opinion {
   Id task_id = 0;
   Id account_id = 0;
-  std::vector<ResultRow> rows;
+  std::vector<std::vector<ResultRow>> results;  ///< One for each series.
 };
 
 struct Consensus {
-  Id task_id = 0;             ///< The result with the widest support; the earliest of equals.
+  Id task_id = 0;             ///< The opinion with the widest support; the earliest of equals.
   std::vector<Id> agreeing;   ///< The tasks that agree with it, itself among them.
   std::int64_t accounts = 0;  ///< How many different accounts those come from.
 };
+
+Opinion load_opinion(Database& database, Id task_id, Id account_id);
+
+/// Whether `pulsegrid compare` would pass each pair of results.
+bool opinions_agree(const Opinion& first, const Opinion& second);
 
 Consensus find_consensus(std::span<const Opinion> opinions);
 

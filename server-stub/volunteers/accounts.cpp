@@ -31,7 +31,7 @@ protocol::AccountReply refusal(int code, const char* message) { return {.error =
 }  // namespace
 
 protocol::AccountReply create_account(Database& database, const protocol::AccountRequest& request,
-                                      UnixTime now) {
+                                      Applicant applicant, UnixTime now) {
   const auto email = protocol::canonical_email(request.email);
   const std::string name(trim(request.user_name));
   if (!is_email(email)) return refusal(error::bad_email, "That is not an e-mail address");
@@ -42,18 +42,34 @@ protocol::AccountReply create_account(Database& database, const protocol::Accoun
     return refusal(error::bad_user_name, "A user name must be 1 to 254 bytes, with no control characters");
   }
 
-  auto transaction = database.begin_writing();
   auto existing = look_up_account(database, request);
   if (existing.error == 0) return existing;
   if (existing.error == error::wrong_password) {
     return refusal(error::duplicate, "That e-mail address already has an account, with another password");
   }
+  if (applicant == Applicant::stranger) {
+    if (!database.value<bool>("SELECT registration_open FROM project")) {
+      return refusal(error::registration_closed, "Registration is closed; ask the project's admin for a key");
+    }
+    // Ids rise with time, so this looks at one row.
+    if (database.value<UnixTime>(
+            "SELECT created FROM accounts WHERE id = (SELECT max(id) FROM accounts) - ? + 1",
+            max_sign_ups_per_hour) > now - hour_s) {
+      return refusal(error::registration_closed, "The project takes no more sign-ups this hour; try later");
+    }
+  }
   const auto salt = random_hex(16);
-  const auto key = derive_account_key(request.password_hash, salt);
-  database.run("INSERT INTO accounts (email, name, key_salt, key_hash, created) VALUES (?, ?, ?, ?, ?)",
-               email, name, salt, sha256_hex(key), now);
+  const auto key = derive_account_key(request.password_hash, salt);  // Too slow to do under the lock.
+  auto transaction = database.begin_writing();
+  add_account(database, {email, name, salt, key}, now);
   transaction.commit();
   return {.authenticator = key};
+}
+
+Id add_account(Database& database, const NewAccount& account, UnixTime now) {
+  return database.insert(
+      "INSERT INTO accounts (email, name, key_salt, key_hash, created) VALUES (?, ?, ?, ?, ?)", account.email,
+      account.name, account.salt, sha256_hex(account.key), now);
 }
 
 protocol::AccountReply look_up_account(Database& database, const protocol::AccountRequest& request) {
@@ -74,10 +90,6 @@ std::optional<Account> authenticate(Database& database, std::string_view key) {
   auto rows = database.query("SELECT id, name FROM accounts WHERE key_hash = ?", sha256_hex(key));
   if (Account account; rows.next(account.id, account.name)) return account;
   return std::nullopt;
-}
-
-std::int64_t count_accounts(Database& database) {
-  return database.value<std::int64_t>("SELECT count(*) FROM accounts");
 }
 
 }  // namespace pulsegrid::server

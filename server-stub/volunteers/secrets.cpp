@@ -10,8 +10,8 @@
 namespace pulsegrid::server {
 namespace {
 
-/// A few milliseconds, since the event loop waits for it. Changing this changes every account's key.
-constexpr int key_rounds = 20'000;
+/// Tens of milliseconds. Changing this changes every account's key.
+constexpr int key_rounds = 100'000;
 
 const unsigned char* octets(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
@@ -32,13 +32,18 @@ std::string derive_account_key(std::string_view password_hash, std::string_view 
   return to_hex(key);
 }
 
-std::string upload_token(std::string_view secret, std::string_view file_name) {
+std::string keyed_hash(std::string_view secret, std::string_view text) {
   std::string token(32, '\0');
-  if (HMAC(EVP_sha256(), secret.data(), length(secret), octets(file_name), file_name.size(),
-           writable_octets(token), nullptr) == nullptr) {
+  if (HMAC(EVP_sha256(), secret.data(), length(secret), octets(text), text.size(), writable_octets(token),
+           nullptr) == nullptr) {
     throw Error(ExitCode::failure, "OpenSSL cannot compute HMAC");
   }
   return to_hex(token);
+}
+
+std::string upload_token(std::string_view secret, std::string_view file_name, std::int64_t host_id) {
+  return fmt::format("{}-{:.32}", host_id,
+                     keyed_hash(secret, fmt::format("upload {} {}", host_id, file_name)));
 }
 
 bool same_secret(std::string_view a, std::string_view b) {

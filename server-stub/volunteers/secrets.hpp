@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,8 +10,11 @@ namespace pulsegrid::server {
 /// stores neither: only the salt, and a hash of the key.
 std::string derive_account_key(std::string_view password_hash, std::string_view salt);
 
-/// The proof that the server asked for this file.
-std::string upload_token(std::string_view secret, std::string_view file_name);
+/// HMAC-SHA256, in hexadecimal.
+std::string keyed_hash(std::string_view secret, std::string_view text);
+
+/// The proof that the server asked this host for this file. It begins with the host's id and a hyphen.
+std::string upload_token(std::string_view secret, std::string_view file_name, std::int64_t host_id);
 
 /// Compares in a time that does not tell where the two differ.
 bool same_secret(std::string_view a, std::string_view b);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "common/orbit.hpp"
+#include "common/search_settings.hpp"
+#include "common/series_facts.hpp"
+#include "server-stub/store/input_store.hpp"
+
+namespace pulsegrid::server {
+
+/// Bounds what a host downloads, and what the validator loads, for one task.
+inline constexpr std::size_t max_slice_templates = 1'000'000;
+
+struct CheckedSeries {
+  std::string label;
+  InputFile file;
+  SeriesFacts facts;
+};
+
+/// A submission whose inputs have passed their checks. Its files are in the project.
+struct Search {
+  std::vector<CheckedSeries> series;
+  std::vector<Orbit> bank;
+  std::string bank_label;
+  InputFile zap_list;  ///< Nameless for none.
+  SearchSettings settings;
+};
+
+}  // namespace pulsegrid::server
