@@ -5,6 +5,7 @@
 
 #include "client/status.hpp"
 #include "client/task.hpp"
+#include "common/wording.hpp"
 
 namespace pulsegrid::client {
 namespace {
@@ -15,11 +16,6 @@ std::string text_of(const Json& object, const char* key) {
 }
 
 double number_of(const Json& object, const char* key) { return object.at(key).get<double>(); }
-
-std::string duration_text(double time_s) {
-  if (time_s < 120) return fmt::format("{:.0f} s", time_s);
-  return time_s < 7200 ? fmt::format("{:.0f} min", time_s / 60) : fmt::format("{:.1f} h", time_s / 3600);
-}
 
 std::string next_try_text(const Json& object) {
   const auto& wait_s = object.at("next_try_in_s");

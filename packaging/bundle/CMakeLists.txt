@@ -15,7 +15,7 @@ endforeach()
 
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/bundle.tar.gz ${PROJECT_BINARY_DIR}/app_info.xml
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make_bundle.sh ${PROJECT_BINARY_DIR} ${PROJECT_VERSION}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make_bundle.sh ${PROJECT_BINARY_DIR} ${PROJECT_VERSION} ${glibc_version}
           $<TARGET_FILE:bundled_pulsegrid-wrapper> $<TARGET_FILE:bundled_pulsegrid-app> ${CLFFT_LIBRARY}
   COMMAND tar --create --gzip --owner=0 --group=0 --file bundle.tar.gz bundle
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR}

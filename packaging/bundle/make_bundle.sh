@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: make_bundle.sh FOLDER VERSION WRAPPER APP CLFFT
+# Usage: make_bundle.sh FOLDER VERSION GLIBC_VERSION WRAPPER APP CLFFT
 # Writes FOLDER/bundle, which needs only the host's C and C++ libraries, and FOLDER/app_info.xml.
 #
 # Every name in it ends with one tag, a hash of all the contents. BOINC never lets a name change its contents,
@@ -9,7 +9,7 @@ set -euo pipefail
 export LC_ALL=C
 here=$(dirname "$(realpath "$0")")
 source=$here/../..
-folder=$1 version=$2 wrapper=$3 app=$4 clfft=$5
+folder=$1 version=$2 glibc=$3 wrapper=$4 app=$5 clfft=$6
 bundle=$folder/bundle
 
 # The host's own: a driver may need newer ones than the build had.
@@ -21,7 +21,6 @@ constant() { sed -En "s/.* $1 = \"?([^\";]*)\"?;/\1/p" "$source/common/protocol/
 platform=$(constant native_platform "^$(uname -m)")
 version_num=$(constant app_version_num)
 api_version=$(sed -n 's/.*BOINC_VERSION_STRING "\(.*\)"/\1/p' /usr/include/boinc/version.h)
-glibc=$(getconf GNU_LIBC_VERSION)
 
 mapfile -t libraries < <(ldd "$wrapper" "$app" "$clfft" |
   host=$host_libraries awk '$2 == "=>" && $1 !~ ENVIRON["host"] { print $3 }' | sort -u)
@@ -68,7 +67,7 @@ version_xml() {
   <platform>$platform</platform>
   <version_num>$version_num</version_num>
   <api_version>$api_version</api_version>
-  <min_glibc>${glibc#glibc }</min_glibc>
+  <min_glibc>$glibc</min_glibc>
 $(each_file '  <file><physical_name>%s</physical_name>%s</file>')
 </version>
 END
