@@ -54,7 +54,8 @@ int main(int argc, char** argv) {
         "pulsegrid-validate");
     app.callback([&] { verdict = pulsegrid::verdict_on(files); });
   };
-  const int code = pulsegrid::run_program("pulsegrid-validate", "Judges results for a BOINC server", argc, argv, define);
+  const int code =
+      pulsegrid::run_program("pulsegrid-validate", "Judges results for a BOINC server", argc, argv, define);
   // Our own failure, such as a lack of memory, says nothing of the result.
   return code == 0 ? verdict : pulsegrid::retry_later_code;
 }
