@@ -15,6 +15,8 @@ constexpr double negligible_loss = 0.05;
 constexpr double max_orbits_in_series = 1000;
 /// As a fraction of light's. The phase model is of first order in it.
 constexpr double max_orbital_speed = 0.1;
+/// A shorter period in a bank file would be taken for an angular velocity.
+constexpr double min_orbital_period_s = 1;
 constexpr double max_orbital_period_s = 1e9;
 
 double orbital_speed(const BankRegion& region, double period_s) {
@@ -43,9 +45,9 @@ void check_region(const BankRegion& region) {
   require_within("the companion's mass in solar masses", region.max_companion_mass, 1e-6, 1000);
   require_within("the pulsar's mass in solar masses", region.min_pulsar_mass, 0.1, 1000);
   require_within("alpha", region.alpha, 1e-6, 1);
-  require_within("the shortest period in seconds", region.min_period_s, 1e-3, max_orbital_period_s);
+  require_within("the shortest period in seconds", region.min_period_s, min_orbital_period_s, max_orbital_period_s);
   if (region.max_period_s) {
-    require_within("the longest period in seconds", *region.max_period_s, 1e-3, max_orbital_period_s);
+    require_within("the longest period in seconds", *region.max_period_s, min_orbital_period_s, max_orbital_period_s);
     if (*region.max_period_s < region.min_period_s * (1 + 1e-6)) {
       throw Error(ExitCode::bad_input, "the longest period, {} s, must exceed the shortest, {} s",
                   *region.max_period_s, region.min_period_s);
