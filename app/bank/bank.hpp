@@ -13,7 +13,7 @@
 namespace pulsegrid {
 
 /// The most templates that build_bank() makes.
-inline constexpr double max_built_templates = 3e6;
+inline constexpr double max_built_templates = 2e6;
 /// Losses are exact up to here. A greater one may be overstated, as far templates are not tried.
 inline constexpr double max_mismatch = 0.6;
 inline constexpr std::size_t default_coverage_signals = 10'000;

@@ -45,9 +45,11 @@ void check_region(const BankRegion& region) {
   require_within("the companion's mass in solar masses", region.max_companion_mass, 1e-6, 1000);
   require_within("the pulsar's mass in solar masses", region.min_pulsar_mass, 0.1, 1000);
   require_within("alpha", region.alpha, 1e-6, 1);
-  require_within("the shortest period in seconds", region.min_period_s, min_orbital_period_s, max_orbital_period_s);
+  require_within("the shortest period in seconds", region.min_period_s, min_orbital_period_s,
+                 max_orbital_period_s);
   if (region.max_period_s) {
-    require_within("the longest period in seconds", *region.max_period_s, min_orbital_period_s, max_orbital_period_s);
+    require_within("the longest period in seconds", *region.max_period_s, min_orbital_period_s,
+                   max_orbital_period_s);
     if (*region.max_period_s < region.min_period_s * (1 + 1e-6)) {
       throw Error(ExitCode::bad_input, "the longest period, {} s, must exceed the shortest, {} s",
                   *region.max_period_s, region.min_period_s);
