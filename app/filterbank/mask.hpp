@@ -11,13 +11,14 @@ namespace pulsegrid {
 struct ChannelLevel {
   float mean = 0;
   float deviation = 0;  ///< Of its white noise; 0 for a channel that is left out.
+  float reach = 0;      ///< How far it strays from its mean, apart from that noise.
 };
 
 /// Spectra spoilt across the band.
 struct Burst {
   std::size_t first = 0;
   std::size_t end = 0;
-  float level = 0;  ///< What stands in for them, in deviations from each channel's mean.
+  float level = 0;  ///< What stands in for them, in the levels of level_reader.hpp.
 };
 
 /// The channels spoilt for one stretch of the recording.
@@ -29,7 +30,7 @@ struct SpoiltStretch {
 /// How to scale a filterbank's channels, and what to leave out.
 struct Mask {
   std::vector<ChannelLevel> channels;  ///< In the file's order.
-  std::size_t stretch_spectra = 0;
+  std::size_t stretch_spectra = 1;
   std::vector<SpoiltStretch> stretches;  ///< One for every stretch, or none at all.
   std::vector<Burst> bursts;             ///< In order, and apart.
 

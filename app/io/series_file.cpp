@@ -64,6 +64,11 @@ bool is_filterbank(const std::filesystem::path& path) {
   });
 }
 
+bool is_presto_pair(const std::filesystem::path& path) {
+  if (path.extension() != ".dat") return path.extension() == ".inf";
+  return blaming(path, [&] { return !starts_like_sigproc(GzipReader(path).read(sigproc_signature_bytes)); });
+}
+
 void write_series(const std::filesystem::path& path, const SeriesHeader& header,
                   std::span<const float> samples) {
   if (path.extension() != ".tim")

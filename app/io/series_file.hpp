@@ -40,6 +40,9 @@ Series read_series(const std::filesystem::path& path);
 /// Whether it is a SIGPROC file of several channels, which must be dedispersed into series first.
 bool is_filterbank(const std::filesystem::path& path);
 
+/// Whether it names a PRESTO .dat or .inf, which cannot travel as one file.
+bool is_presto_pair(const std::filesystem::path& path);
+
 /// Writes SIGPROC's float32 samples if the name ends in .tim, and BRP4's 4-bit or 8-bit ones if it says .bin4
 /// or .binary. The sample count and the scale come from the samples, not from `header`.
 void write_series(const std::filesystem::path& path, const SeriesHeader& header,

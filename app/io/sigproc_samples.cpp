@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 
@@ -20,10 +22,21 @@ void unpack_words(const char* bytes, std::span<float> values) {
 template <unsigned bits>
 void unpack_fields(const char* bytes, std::span<float> values) {
   constexpr unsigned per_byte = 8 / bits;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto byte = static_cast<std::uint8_t>(bytes[i / per_byte]);
-    values[i] = static_cast<float>((byte >> (i % per_byte * bits)) & ((1 << bits) - 1));
-  }
+  static constexpr auto fields = [] {
+    std::array<std::array<float, per_byte>, 256> table{};
+    for (unsigned i = 0; i < 256 * per_byte; ++i) {
+      table[i / per_byte][i % per_byte] =
+          static_cast<float>((i / per_byte >> (i % per_byte * bits)) & ((1 << bits) - 1));
+    }
+    return table;
+  }();
+  const auto fields_at = [&](std::size_t i) {
+    return fields[static_cast<std::uint8_t>(bytes[i / per_byte])].data();
+  };
+  const std::size_t whole = values.size() / per_byte * per_byte;
+  for (std::size_t i = 0; i < whole; i += per_byte)
+    std::memcpy(&values[i], fields_at(i), per_byte * sizeof(float));
+  if (whole < values.size()) std::copy_n(fields_at(whole), values.size() - whole, &values[whole]);
 }
 
 }  // namespace
