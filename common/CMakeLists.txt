@@ -2,9 +2,10 @@ add_library(pulsegrid_common STATIC
   app_reports.cpp
   bank_file.cpp
   boinc_gpus.cpp
+  candidate_output.cpp
+  detection.cpp
   device_choice.cpp
   device_probe.cpp
-  detection.cpp
   disk_cache.cpp
   error.cpp
   files.cpp

@@ -37,14 +37,18 @@ double leaked_share(const Detection& source, const Detection& other, Coincidence
 
 }  // namespace
 
+double summed_power(const ResultRow& row) {
+  return std::clamp(row.sigma * std::sqrt(row.harmonics), 0.0, 1e18);
+}
+
 Detection::Detection(const SearchedSeries& series, std::size_t series_index, const ResultRow& found,
                      double padding)
     : row(&found),
       searched(&series),
       index(series_index),
-      excess(found.sigma * std::sqrt(found.harmonics) - found.harmonics),
+      excess(summed_power(found) - found.harmonics),
       grid_hz(1 / (padding * series.duration_s)),
-      log_chance(log_noise_chance(std::max(0.0, power()), found.harmonics, 0)) {
+      log_chance(log_noise_chance(power(), found.harmonics, 0)) {
   const double rate = found.period_s > 0 ? 2 * std::numbers::pi / found.period_s : 0;
   const double step_rad = rate * series.duration_s / static_cast<double>(track_hz.size() - 1);
   for (std::size_t i = 0; i < track_hz.size(); ++i) {

@@ -10,6 +10,9 @@
 
 namespace pulsegrid {
 
+/// The sum of whitened powers that a row stands for.
+double summed_power(const ResultRow& row);
+
 struct Detection {
   Detection(const SearchedSeries& series, std::size_t series_index, const ResultRow& found, double padding);
 

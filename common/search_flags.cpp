@@ -34,6 +34,14 @@ void add_setting_flags(CLI::App& app, SearchSettings& settings) {
       ->check(number_that_is("from 2 to 250000", [](double b) { return b >= 2 && b <= 250000; }));
 }
 
+void add_backend_flags(CLI::App& app, SearchFlags& flags) {
+  app.add_option("--backend", flags.backend, "auto takes opencl on a GPU and cpu without one")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
+  app.add_option("--threads", flags.threads, "CPU threads [all cores]")->check(CLI::Range(0, 1024));
+  app.add_option("-D,--device", flags.device, "OpenCL device number; GPUs come first [best]");
+}
+
 void add_search_flags(CLI::App& app, SearchFlags& flags) {
   app.add_option("-i,--input-file", flags.inputs, "Time series; may repeat")->allow_extra_args(false);
   app.add_option("-o,--output-file", flags.outputs, "Result; the n-th belongs to the n-th -i")
@@ -45,12 +53,8 @@ void add_search_flags(CLI::App& app, SearchFlags& flags) {
   app.add_flag("-W,--whitening")->description("Whiten and zap (always on)");
   app.add_flag("--exact-scores", flags.exact_scores,
                "Write sigma and score in full, so that the results of a bank's slices merge exactly");
-  app.add_option("-D,--device", flags.device, "OpenCL device number; GPUs come first [best]");
   app.add_flag("-z,--debug", flags.debug, "Log the header and thresholds");
-  app.add_option("--backend", flags.backend, "auto takes opencl on a GPU and cpu without one")
-      ->capture_default_str()
-      ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
-  app.add_option("--threads", flags.threads, "CPU threads [all cores]")->check(CLI::Range(0, 1024));
+  add_backend_flags(app, flags);
   app.add_option("--device-memory", flags.device_memory_mb,
                  "The most to use, in MB [512, or what one template needs]")
       ->check(CLI::PositiveNumber);

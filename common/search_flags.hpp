@@ -34,6 +34,9 @@ struct SearchFlags {
 /// Declares -f, -A, -P and -B.
 void add_setting_flags(CLI::App& app, SearchSettings& settings);
 
+/// Declares --backend, --threads and -D.
+void add_backend_flags(CLI::App& app, SearchFlags& flags);
+
 /// Declares all of SearchFlags. None is required while parsing, so that subcommands can stand beside them.
 void add_search_flags(CLI::App& app, SearchFlags& flags);
 

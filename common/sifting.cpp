@@ -92,8 +92,8 @@ std::vector<SeriesPower> dm_curve(const Source& source) {
 }
 
 /// Of the whole search. A sum of H harmonics is tried at H frequencies in each bin, and there are five sums.
-double log_false_alarm(const ResultRow& row, double power, const SearchExtent& extent) {
-  return log_noise_chance(std::max(0.0, power), row.harmonics, extent.window_cells) +
+double log_false_alarm(const ResultRow& row, const SearchExtent& extent) {
+  return log_noise_chance(summed_power(row), row.harmonics, extent.window_cells) +
          std::log(5 * row.harmonics * extent.trials);
 }
 
@@ -109,7 +109,7 @@ Candidate describe(const Source& source, double highest_dm, const SearchExtent& 
   }
   view = plainest_equal(source, *view);
 
-  const double log_chance = log_false_alarm(*strongest.row, strongest.power(), extent);
+  const double log_chance = log_false_alarm(*strongest.row, extent);
   Candidate candidate{.frequency_hz = view->row->frequency_hz / harmonic,
                       .series = view->index,
                       .best = *view->row,
@@ -129,10 +129,15 @@ Candidate describe(const Source& source, double highest_dm, const SearchExtent& 
 
 }  // namespace
 
-void rank_candidates(std::span<Candidate> candidates) {
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+bool ranks_before(const Candidate& a, const Candidate& b) {
+  const auto key = [](const Candidate& candidate) {
     return std::tuple(!candidate.is_significant || !candidate.flags.empty(), candidate.log_false_alarm);
-  });
+  };
+  return key(a) < key(b);
+}
+
+double significance_of(const ResultRow& row, const SearchExtent& extent) {
+  return equivalent_sigma(log_false_alarm(row, extent));
 }
 
 std::vector<Candidate> sift(std::span<const SearchedSeries> series, const SearchExtent& extent) {
@@ -149,7 +154,7 @@ std::vector<Candidate> sift(std::span<const SearchedSeries> series, const Search
     }
     for (const Source& source : group(detections)) candidates.push_back(describe(source, highest_dm, extent));
   }
-  rank_candidates(candidates);
+  std::ranges::stable_sort(candidates, ranks_before);
   return candidates;
 }
 

@@ -52,7 +52,10 @@ struct Candidate {
 };
 
 /// Best first, except that the significant ones without flags lead.
-void rank_candidates(std::span<Candidate> candidates);
+bool ranks_before(const Candidate& a, const Candidate& b);
+
+/// Of one row, in Gaussian sigmas after all trials.
+double significance_of(const ResultRow& row, const SearchExtent& extent);
 
 /// The candidates, ranked.
 std::vector<Candidate> sift(std::span<const SearchedSeries> series, const SearchExtent& extent);

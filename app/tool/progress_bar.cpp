@@ -8,6 +8,8 @@
 #include <cmath>
 #include <csignal>
 
+#include "common/wording.hpp"
+
 namespace pulsegrid {
 namespace {
 
@@ -16,13 +18,6 @@ constexpr std::string_view clear_line = "\r\033[K";
 std::atomic<bool> stop_signal_came = false;
 
 }  // namespace
-
-std::string rough_time(double seconds) {
-  if (seconds < 99.5) return fmt::format("{:.2g} s", seconds);
-  if (seconds < 5970) return fmt::format("{:.0f} min", seconds / 60);
-  return seconds < 172'800 ? fmt::format("{:.1f} h", seconds / 3600)
-                           : fmt::format("{:.0f} days", seconds / 86'400);
-}
 
 ProgressBar::~ProgressBar() {
   if (is_on_screen_) std::fputs(clear_line.data(), stderr);
@@ -39,7 +34,7 @@ void ProgressBar::show(double fraction_done) {
   if (done_ <= skipped_ || since_shown_.elapsed_s() < (is_terminal ? 0.2 : 10)) return;
   since_shown_ = {};
   const double left_s = since_start_.elapsed_s() * (1 - done_) / (done_ - skipped_);
-  const auto figures = fmt::format("{:.0f}%, {} left", 100 * done_, rough_time(std::ceil(left_s)));
+  const auto figures = fmt::format("{:.0f}%, {} left", 100 * done_, duration_text(std::ceil(left_s)));
   if (!is_terminal) return fmt::print(stderr, "{}: {}\n", label_, figures);
   constexpr int width = 30;
   fmt::print(stderr, "{}{} [{:<{}}] {}", clear_line, label_,

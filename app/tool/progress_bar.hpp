@@ -6,9 +6,6 @@
 
 namespace pulsegrid {
 
-/// "45 s", "12 min" or "3.5 h".
-std::string rough_time(double seconds);
-
 /// Shows a long step's progress and time left on standard error: as a bar in a terminal, and otherwise as a
 /// line now and then.
 class ProgressBar {
