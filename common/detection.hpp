@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
 
 #include "common/sifting.hpp"
 
@@ -28,15 +27,11 @@ struct Detection {
   /// The frequency that the telescope saw, at even steps through the series. Many pairs of spin frequency and
   /// template give nearly the same track, so tracks are what can be compared.
   std::array<double, 17> track_hz{};
+  double low_hz = 0;  ///< Of the track.
+  double high_hz = 0;
 };
 
-/// Harmonic `own` of a detection lies on harmonic `source` of a stronger one, or on its alias if negative.
-struct Coincidence {
-  int own = 1;
-  int source = 1;
-};
-
-/// The simplest coincidence through which `source` can put as much power into `other` as that has.
-std::optional<Coincidence> explain(const Detection& source, const Detection& other);
+/// Whether a harmonic of `source`, or its alias, lies on one of `other` closely enough to give it its power.
+bool explains(const Detection& source, const Detection& other);
 
 }  // namespace pulsegrid

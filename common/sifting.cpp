@@ -21,7 +21,7 @@ std::vector<Source> group(std::vector<Detection>& detections) {
   std::vector<Source> sources;
   for (const Detection& detection : detections) {
     const auto found = std::ranges::find_if(
-        sources, [&](const Source& source) { return explain(*source.front(), detection).has_value(); });
+        sources, [&](const Source& source) { return explains(*source.front(), detection); });
     if (found != sources.end()) {
       found->push_back(&detection);
     } else if (sources.size() < max_candidates_per_observation) {

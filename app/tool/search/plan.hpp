@@ -1,12 +1,10 @@
 #pragma once
 
-// Settings and a bank that fit a recording, wherever the user gave none.
+// Settings and a bank that fit a series, wherever the user gave none.
 
 #include <optional>
-#include <vector>
 
 #include "app/bank/bank.hpp"
-#include "app/tool/search/recording.hpp"
 #include "common/search_settings.hpp"
 
 namespace pulsegrid {
@@ -18,10 +16,11 @@ struct Wishes {
   std::optional<double> min_orbit_s;
 };
 
-SearchSettings fit_settings(const Recording& recording, const Wishes& wishes);
+SearchSettings fit_settings(std::uint32_t samples, double sample_time_s, const Wishes& wishes);
 
-/// BRP4's region, without the tightest orbits if the recording is so long that they would take too many
+/// BRP4's region, without the tightest orbits if the series is so long that they would take too many
 /// templates.
-BankRequest fit_bank(const Recording& recording, const SearchSettings& settings, const Wishes& wishes);
+BankRequest fit_bank(double duration_s, double sample_time_s, const SearchSettings& settings,
+                     const Wishes& wishes);
 
 }  // namespace pulsegrid

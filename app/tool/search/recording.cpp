@@ -52,6 +52,12 @@ void Recording::add_series(const std::filesystem::path& file, const SeriesHeader
 
 double Recording::duration_s() const { return duration_of(members_.front().header); }
 
+const SeriesHeader& Recording::finest() const {
+  return std::ranges::min_element(members_, {},
+                                  [](const Member& member) { return member.header.sample_time_s; })
+      ->header;
+}
+
 std::string Recording::identity() const {
   if (!filterbank_) return std::filesystem::absolute(members_.front().file);
   std::string identity = fmt::format("{} {}", filterbank_->identity(), static_cast<int>(masking_));

@@ -26,6 +26,8 @@ class Recording {
 
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
   [[nodiscard]] double duration_s() const;
+  /// The series with the shortest samples.
+  [[nodiscard]] const SeriesHeader& finest() const;
   [[nodiscard]] bool is_dedispersed_here() const { return filterbank_.has_value(); }
 
   /// For a filterbank, it changes with anything that changes the series.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "app/io/zap_file.hpp"
@@ -88,11 +89,11 @@ void add_bands(const Candidate& candidate, const SearchedSeries& series, double 
   constexpr double harmonics = 64;
   const Detection detection(series, 0, candidate.best, padding);
   const double to_fundamental = candidate.frequency_hz / candidate.best.frequency_hz;
-  const auto [low_hz, high_hz] = std::ranges::minmax(detection.track_hz);
   const double skirt_hz = (2 + std::sqrt(candidate.power) / 20) / series.duration_s;
   for (double n = 1; n <= harmonics && n * candidate.frequency_hz * series.sample_time_s < 0.5; ++n) {
     const double margin_hz = std::min(skirt_hz + n * detection.grid_hz / 2, candidate.frequency_hz / 8);
-    bands.push_back({n * to_fundamental * low_hz - margin_hz, n * to_fundamental * high_hz + margin_hz});
+    bands.push_back({n * to_fundamental * detection.low_hz - margin_hz,
+                     n * to_fundamental * detection.high_hz + margin_hz});
   }
 }
 

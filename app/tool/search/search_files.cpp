@@ -40,7 +40,8 @@ void use_given_bank(const SearchRequest& request, const std::vector<Orbit>& bank
 }
 
 void use_fitted_bank(const SearchRequest& request, const Recording& recording, SearchDone& summary) {
-  const BankRequest wanted = fit_bank(recording, summary.settings, request.wishes);
+  const BankRequest wanted =
+      fit_bank(recording.duration_s(), recording.finest().sample_time_s, summary.settings, request.wishes);
   const BankRegion& region = wanted.region;
   const auto key = fmt::format("{} {} {} {}", PULSEGRID_VERSION, region.duration_s, region.max_frequency_hz,
                                region.min_period_s);
@@ -86,10 +87,11 @@ double add_coverage(const Recording& recording, SearchDone& summary) {
 
 PlannedSearch plan_search(const SearchRequest& request, const Recording& recording,
                           const std::vector<Orbit>& given_bank) {
-  SearchDone summary{.series = recording.members().size(),
-                     .duration_s = recording.duration_s(),
-                     .masked = request.filterbank.masking == Masking::interference,
-                     .settings = fit_settings(recording, request.wishes)};
+  SearchDone summary{
+      .series = recording.members().size(),
+      .duration_s = recording.duration_s(),
+      .masked = request.filterbank.masking == Masking::interference,
+      .settings = fit_settings(recording.finest().samples, recording.finest().sample_time_s, request.wishes)};
   const SearchSettings& settings = summary.settings;
   const double bins = add_coverage(recording, summary);
   const auto zapped = request.lists.read_bands(recording.members().front().header.barycentric);
