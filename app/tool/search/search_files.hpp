@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "app/filterbank/filterbank_flags.hpp"
 #include "app/io/list_flags.hpp"
 #include "app/tool/search/findings.hpp"
 #include "app/tool/search/plan.hpp"
