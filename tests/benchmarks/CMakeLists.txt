@@ -12,6 +12,10 @@ add_dependencies(pulsegrid_workloads pulsegrid-app pulsegrid-wrapper)
 add_executable(benchmark-cpu cpu_benchmark.cpp)
 target_link_libraries(benchmark-cpu PRIVATE pulsegrid_workloads)
 
+add_executable(benchmark-sensitivity sensitivity_benchmark.cpp)
+target_link_libraries(benchmark-sensitivity PRIVATE pulsegrid_bank pulsegrid_fold pulsegrid_io)
+add_dependencies(benchmark-sensitivity pulsegrid)
+
 if(TARGET CUDA::cufft)
   add_executable(benchmark-gpu gpu_benchmark.cpp)
   target_link_libraries(benchmark-gpu PRIVATE pulsegrid_workloads CUDA::cufft CUDA::cudart)
