@@ -116,7 +116,8 @@ class Connection {
       parser.body_limit(limits_.max_body_bytes);
       Admission::Ticket room;
       const auto error = co_await read_request(parser, room);
-      if (error == http::error::end_of_stream || error == beast::error::timeout) co_return;
+      const bool is_gone = error && error.category() != make_error_code(http::error::bad_method).category();
+      if (is_gone || error == http::error::end_of_stream) co_return;
       keep_alive = !error && parser.keep_alive();
       HttpResponse response = refusal(error);
       if (!error) response = co_await answer(parser.get());

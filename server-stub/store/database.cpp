@@ -6,19 +6,35 @@
 #include <unistd.h>
 
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "common/sqlite/database.hpp"
 #include "server-stub/store/schema.hpp"
 
 namespace pulsegrid::server {
+namespace {
+
+SQLite::Database open_for_one_thread(const std::filesystem::path& path) {
+  // Each of these spares a mutex on every call. They must come before the first connection.
+  static std::once_flag configured;
+  std::call_once(configured, [] {
+    sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  });
+  return open_database(path, schema_steps());
+}
+
+}  // namespace
 
 Database::Database(const std::filesystem::path& path)
-    : connection_(open_database(path, schema_steps())),
+    : connection_(open_for_one_thread(path)),
       turnstile_(::open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
   // Triggers journal each statement, which must not cost a file. The cache is at most 32 MiB.
   connection_.exec("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768");
   connection_.exec("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
+  // Debian's default would write zeros over each upload that is discarded.
+  connection_.exec("PRAGMA secure_delete = OFF");
   // SQLite's own handler sleeps for up to 100 ms at a time.
   const auto wait = [](void* /*context*/, int tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));

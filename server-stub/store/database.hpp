@@ -65,8 +65,8 @@ class Rows {
   SQLite::Statement& statement_;
 };
 
-/// A connection to a project's database, which other processes may have open too. Statements are prepared
-/// once, so a query must end before the same SQL runs again.
+/// One thread's connection to a project's database, which other processes may have open too. Statements are
+/// prepared once, so a query must end before the same SQL runs again.
 class Database {
  public:
   /// Brings the tables up to date.

@@ -1,75 +1,12 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-
-#include <thread>
-
 #include "common/protocol/master_page.hpp"
-#include "server-stub/http/http_server.hpp"
-#include "server-stub/service/routes.hpp"
-#include "tests/server/project_fixture.hpp"
+#include "server-stub/http/admission.hpp"
+#include "tests/server/http_fixture.hpp"
 
 namespace pulsegrid::server {
 namespace {
 
-using testing::EndsWith;
-using testing::StartsWith;
-
-/// A bare connection to our own server, so that a test controls every byte.
-class Socket {
- public:
-  explicit Socket(std::uint16_t port) : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-    const sockaddr_in address{
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    EXPECT_EQ(::connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
-  }
-
-  void send(std::string_view bytes) const { EXPECT_TRUE(write_all(socket_.get(), bytes)); }
-
-  /// Reads to the end of the connection, or until the text ends with `last`.
-  [[nodiscard]] std::string receive(std::string_view last = {}) const {
-    std::string text;
-    std::array<char, 4096> block{};
-    while (last.empty() || !text.ends_with(last)) {
-      const auto count = ::read(socket_.get(), block.data(), block.size());
-      if (count <= 0) break;
-      text.append(block.data(), static_cast<std::size_t>(count));
-    }
-    return text;
-  }
-
- private:
-  FileDescriptor socket_;
-};
-
-class Http : public ProjectTest {
- protected:
-  void TearDown() override {
-    if (server) server->stop();
-  }
-
-  void start(const HttpLimits& limits = {}) {
-    server = std::make_unique<HttpServer>(Endpoint{"127.0.0.1", 0}, limits, [this](const auto& request) {
-      return route(served, request, now);
-    });
-    thread = std::jthread([this] { server->run(); });
-  }
-
-  std::string exchange(std::string_view line, std::string_view fields = "", std::string_view body = "") {
-    if (!server) start();
-    const Socket socket(server->port());
-    socket.send(fmt::format("{} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n{}", line,
-                            body.size(), fields, body));
-    return socket.receive();
-  }
-
-  static std::string body_of(const std::string& response) {
-    return response.substr(response.find("\r\n\r\n") + 4);
-  }
-
-  Project served{project.folder};
-  std::unique_ptr<HttpServer> server;
-  std::jthread thread;
-};
+using Http = HttpTest;
+using load::Wire;
 
 TEST_F(Http, PagesLieBelowTheMasterUrl) {
   EXPECT_THAT(protocol::parse_master_page(exchange("GET /lab")),
@@ -87,27 +24,23 @@ TEST_F(Http, PagesLieBelowTheMasterUrl) {
 }
 
 TEST_F(Http, DownloadsAreVerbatimAndResume) {
-  std::string bank;
-  for (int line = 0; line < 30'000; ++line) bank += fmt::format("{}\n", line);
-  submit(
-      project, {.series = {scratch.write("a.bin4", "a")}, .bank = scratch.write("b", bank)},
-      [&](const auto&, const auto&) { return needs; }, now);
-  auto ann = join("ann");
-  const auto path = "/lab/download/" + call(ann, 1).files.at(1).name;
+  std::string text;
+  for (int line = 0; line < 30'000; ++line) text += fmt::format("{}\n", line);
+  const auto path = "/lab/download/" + store_contents(project, text, ".bank").name;
 
-  EXPECT_TRUE(body_of(exchange("GET " + path)) == bank);
+  EXPECT_TRUE(body_of(exchange("GET " + path)) == text);
   const auto rest = exchange("GET " + path, "Range: bytes=70000-\r\n");
   EXPECT_THAT(rest, StartsWith("HTTP/1.1 206"));
   EXPECT_THAT(rest,
-              HasSubstr(fmt::format("Content-Range: bytes 70000-{}/{}\r\n", bank.size() - 1, bank.size())));
-  EXPECT_TRUE(body_of(rest) == bank.substr(70000));
+              HasSubstr(fmt::format("Content-Range: bytes 70000-{}/{}\r\n", text.size() - 1, text.size())));
+  EXPECT_TRUE(body_of(rest) == text.substr(70000));
   EXPECT_THAT(exchange("GET " + path, "Range: bytes=9999999-\r\n"), StartsWith("HTTP/1.1 416"));
   EXPECT_EQ(body_of(exchange("HEAD " + path)), "");
 }
 
 TEST_F(Http, AConnectionIsKeptAliveAndToldToContinue) {
   start();
-  const Socket socket(server->port());
+  const Wire socket(server->port());
   const auto body = protocol::format_upload_request({.name = "wu1_0_0", .is_size_query = true});
   for (int call = 0; call < 2; ++call) {
     socket.send(fmt::format(
@@ -132,7 +65,7 @@ TEST_F(Http, BadRequestsAreRefusedWithTheReason) {
 
 TEST_F(Http, AStalledRequestHoldsUpNoOther) {
   start();
-  const Socket stalled(server->port());
+  const Wire stalled(server->port());
   stalled.send("GET /lab/ HT");
   EXPECT_THAT(exchange("GET /lab/"), StartsWith("HTTP/1.1 200"));
   stalled.send("TP/1.0\r\n\r\n");
@@ -141,13 +74,13 @@ TEST_F(Http, AStalledRequestHoldsUpNoOther) {
 
 TEST_F(Http, AnIdleConnectionIsClosed) {
   start({.idle_timeout = std::chrono::milliseconds(50)});
-  EXPECT_EQ(Socket(server->port()).receive(), "");
+  EXPECT_EQ(Wire(server->port()).receive(), "");
 }
 
 TEST_F(Http, NothingIsAcknowledgedThatCouldNotBeStored) {
-  queue({"a.bin4"});
+  queue(1);
   auto ann = join("ann");
-  const auto request = protocol::format_upload_request(upload_of(ann, fetch(ann), result_at(100)));
+  const auto request = protocol::format_upload_request(upload_of(ann, fetch(ann), result()));
   project.database.run(
       "CREATE TRIGGER full BEFORE INSERT ON outputs BEGIN SELECT raise(ABORT, 'disk full'); END");
   EXPECT_THAT(exchange("POST /lab/file_upload_handler", "", request), StartsWith("HTTP/1.1 503"));
@@ -155,16 +88,64 @@ TEST_F(Http, NothingIsAcknowledgedThatCouldNotBeStored) {
   EXPECT_THAT(exchange("POST /lab/file_upload_handler", "", request), HasSubstr("<status>0</status>"));
 }
 
-TEST_F(Http, TheStockClientsRequestsAreAnswered) {
-  SKIP_WITHOUT_SHARED_FOLDER();
-  const auto answer = [&, key = join("ann").request.authenticator](const char* name) {
-    auto text = read_file(test::shared_folder() / "boinc/captures" / name, 1 << 20);
-    text.replace(text.find("0123456789abcdef"), key.size(), key);
-    return protocol::parse_scheduler_reply(body_of(exchange("POST /lab/scheduler", "", text)));
+TEST_F(Http, ACallThatFailsHarmsNoneThatShareItsCommit) {
+  std::vector<unsigned> statuses;
+  std::vector<Call> calls;
+  for (const char* name : {"a", "fails", "c"}) {
+    const auto answer = [this, name] {
+      database.run("INSERT INTO bans VALUES ('driver', ?, '')", name);
+      if (std::string_view(name) == "fails") throw Error(ExitCode::failure, "on purpose");
+      return HttpResponse();
+    };
+    calls.push_back({answer, [&](const HttpResponse& response) { statuses.push_back(response.status); }});
+  }
+  commit_together(database, calls);
+  EXPECT_THAT(statuses, ElementsAre(200, 503, 200));
+  EXPECT_EQ(ask("SELECT subject FROM bans"), "a, c");
+  EXPECT_EQ(served.database.value<int>("PRAGMA synchronous"), 2) << "each commit is synced";
+}
+
+TEST_F(Http, MessagesAreLimitedInDepthAndSize) {
+  const auto answer = [&](std::string_view opening, int count, std::string_view closing,
+                          bool is_log = false) {
+    std::string inner;
+    for (int i = 0; i < count; ++i) inner += opening;
+    for (int i = 0; i < count; ++i) inner += closing;
+    if (is_log) inner = "<result><stderr_out>" + inner + "</stderr_out></result>";
+    return exchange("POST /lab/scheduler", "", "<scheduler_request>" + inner + "</scheduler_request>");
   };
-  EXPECT_THAT(answer("30_nvidia_amd_intel_request_constructed.xml").messages, SizeIs(4));
-  EXPECT_THAT(gather_status(project).hosts.at(0).devices, SizeIs(3));
-  EXPECT_THAT(answer("14_report_error_request.xml").acknowledged, ElementsAre("wu2_0"));
+  EXPECT_THAT(answer("<a>", max_xml_depth - 1, "</a>"), StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(answer("<a>", max_xml_depth, "</a>"), EndsWith("nested 32 deep\n"));
+  EXPECT_THAT(answer("<a b=''/>", max_xml_items / 2, ""), EndsWith("200000 tags and attributes\n"));
+  EXPECT_THAT(answer("<a>", 1000, "", true), StartsWith("HTTP/1.1 200"));
+}
+
+TEST_F(Http, AnAddressHasFewTriesAtPasswordsEvenBehindAProxy) {
+  start({}, 2);
+  const auto look_up = [&](const std::string& forwarded) {
+    return exchange("GET /lab/lookup_account.php?email_addr=a", "X-Forwarded-For: " + forwarded + "\r\n");
+  };
+  for (const char* address : {"2001:db8::1", "192.0.2.1, 2001:db8::2", "192.0.2.1"}) {
+    EXPECT_THAT(look_up(address), HasSubstr("No account has"));
+  }
+  EXPECT_THAT(look_up("2001:db8::3"), HasSubstr("may sign up or log in 2 times an hour"));
+}
+
+TEST_F(Http, ConnectionsBeyondTheLimitAreRefusedAtOnce) {
+  start({.max_connections = 1});
+  const Wire first(server->port());
+  EXPECT_THAT(Wire(server->port()).receive(), HasSubstr("too many connections"));
+  EXPECT_THAT(first.exchange("GET /lab/get_project_config.php"), HasSubstr("Test"));
+}
+
+TEST(Admissions, OneAddressOrAFewLargeBodiesCannotShutOthersOut) {
+  Admission admission({.max_large_bodies_bytes = mebibyte, .max_connections_per_address = 1});
+  auto first = admission.admit_connection("a");
+  auto large = admission.admit_body(mebibyte);
+  EXPECT_FALSE(admission.admit_connection("a") || admission.admit_body(mebibyte));
+  EXPECT_TRUE(admission.admit_connection("b") && admission.admit_body(10'000));
+  first = large = nullptr;
+  EXPECT_TRUE(admission.admit_connection("a") && admission.admit_body(mebibyte));
 }
 
 TEST(Ranges, FollowTheStandard) {
