@@ -60,6 +60,16 @@ TEST_F(Chain, TheStoredResultIsTheAppsAndHoldsTheInjectedPulsar) {
   EXPECT_TRUE(server->wait().succeeded());
 }
 
+TEST_F(Chain, ASlicedBankGivesTheUnslicedResult) {
+  EXPECT_THAT(succeed({"pulsegrid-server", "submit", "project", "--bank", "orbits.bank", "--quorum", "1", "-A", "1",
+                       "--task-minutes", "1e-5", "pulsar.binary"}),
+              testing::ContainsRegex("as [2-9] work units"));
+  volunteer("ann");
+  succeed({"pulsegrid-app", "-i", "pulsar.binary", "-o", "direct.cand", "-t", "orbits.bank", "-A", "1"});
+  EXPECT_EQ(read_result(ask("results").at("results").at(0).at("file").get<std::string>()).rows,
+            read_result(scratch / "direct.cand").rows);
+}
+
 TEST_F(Chain, ASecondAccountConfirmsAResultThatOutlivedAKilledServer) {
   EXPECT_THAT(succeed({"pulsegrid-server", "submit", "project", "--bank", "orbits.bank", "pulsar.binary"}),
               HasSubstr("2 different accounts"));

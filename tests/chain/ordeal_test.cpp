@@ -51,7 +51,7 @@ pid_t searching_child_of(pid_t parent) {
     if (fields.size() < 2 || fields[1] != std::to_string(parent)) continue;
     std::string arguments;
     std::getline(std::ifstream(entry.path() / "cmdline"), arguments);
-    if (arguments.find("result.cand") != std::string::npos) return std::stoi(stat);
+    if (arguments.find("result0.cand") != std::string::npos) return std::stoi(stat);
   }
   return 0;
 }
@@ -62,7 +62,7 @@ class Ordeal : public ChainFixture {
     drivers.install("nvidia", {.gpus = {{"First", 1}, {"Second", 2}}});
     succeed({"pulsegrid-server", "init", "project", "--url", relay.url()});
     std::vector<std::string> submit{"pulsegrid-server", "submit",     "project", "--quorum", "1",
-                                    "--bank",           "orbits.bank"};
+                                    "--bank", "orbits.bank", "--bundle", "1"};
     std::vector<std::string> search{"pulsegrid-app", "--backend", "cpu", "-t", "orbits.bank"};
     for (std::size_t seed = 1; seed <= ordeal_tasks; ++seed) {
       const auto series = fmt::format("s{}.binary", seed);
