@@ -54,6 +54,9 @@ target_link_libraries(pulsegrid_server
 set_source_files_properties(http/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(pulsegrid-server
+  boinc/boinc_project.cpp
+  boinc/command.cpp
+  boinc/create_work.cpp
   commands/batch_commands.cpp
   commands/project_commands.cpp
   commands/volunteer_commands.cpp

@@ -13,5 +13,6 @@ int main(int argc, char** argv) {
                                   views::add_view_commands(app);
                                   add_volunteer_commands(app);
                                   add_app_commands(app);
+                                  add_boinc_command(app);
                                 });
 }

@@ -32,21 +32,6 @@ void add_policy_flags(CLI::App& app, Policy& policy) {
       ->check(between(1e-4, 365));
 }
 
-void add_input_flags(CLI::App& app, Inputs& inputs) {
-  app.add_option("SERIES", inputs.series, "Time series: .bin4, .binary, .tim or .dat")->required();
-  app.add_option("--bank", inputs.bank, "Orbital templates")->required();
-  app.add_option_function<std::string>(
-         "--bank-layout",
-         [&inputs](const std::string& name) {
-           inputs.bank_layout = name == "brp" ? BankLayout::brp : BankLayout::omega;
-         },
-         "Whether its first column is the period or the angular velocity [as its contents tell]")
-      ->check(CLI::IsMember({"brp", "omega"}));
-  app.add_option("--zap", inputs.zap_list, "Interference bands");
-  app.add_option("--zap-dialect", inputs.zap_dialect, "As for `pulsegrid prepare` [as its contents tell]");
-  add_setting_flags(app, inputs.settings);
-}
-
 void add_submit(CLI::App& app) {
   struct Options {
     Inputs inputs;
@@ -102,6 +87,21 @@ std::string change_policy(Database& database, Id batch, const Policy& policy) {
 }
 
 }  // namespace
+
+void add_input_flags(CLI::App& app, Inputs& inputs) {
+  app.add_option("SERIES", inputs.series, "Time series: .bin4, .binary, .tim or .dat")->required();
+  app.add_option("--bank", inputs.bank, "Orbital templates")->required();
+  app.add_option_function<std::string>(
+         "--bank-layout",
+         [&inputs](const std::string& name) {
+           inputs.bank_layout = name == "brp" ? BankLayout::brp : BankLayout::omega;
+         },
+         "Whether its first column is the period or the angular velocity [as its contents tell]")
+      ->check(CLI::IsMember({"brp", "omega"}));
+  app.add_option("--zap", inputs.zap_list, "Interference bands");
+  app.add_option("--zap-dialect", inputs.zap_dialect, "As for `pulsegrid prepare` [as its contents tell]");
+  add_setting_flags(app, inputs.settings);
+}
 
 void add_batch_commands(CLI::App& app) {
   add_submit(app);

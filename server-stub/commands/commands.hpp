@@ -11,6 +11,10 @@ namespace pulsegrid::server {
 void add_project_commands(CLI::App& app);
 void add_batch_commands(CLI::App& app);
 void add_volunteer_commands(CLI::App& app);
+void add_boinc_command(CLI::App& app);
+
+struct Inputs;
+void add_input_flags(CLI::App& app, Inputs& inputs);
 
 /// A subcommand that takes a project's folder first, and owns the values of its other options.
 template <typename Options>

@@ -2,15 +2,13 @@
 
 #include "common/protocol/names.hpp"
 #include "server-stub/store/work_files.hpp"
+#include "server-stub/submission/search.hpp"
 #include "server-stub/validation/uploads.hpp"
 #include "server-stub/volunteers/secrets.hpp"
 
 namespace pulsegrid::server {
 namespace {
 
-// A client kills a task that outlasts its bound. The bound is loose, since a task may have to fall back from
-// a GPU to the CPU, and a short one spends most of its time compiling kernels.
-constexpr double max_operations_factor = 1000;
 constexpr double min_time_limit_s = 3600;
 
 }  // namespace

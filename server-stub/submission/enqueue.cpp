@@ -11,8 +11,6 @@
 namespace pulsegrid::server {
 namespace {
 
-constexpr std::uint64_t checkpoints_and_logs_bytes = 32 << 20;
-
 struct StoredSlice {
   Id bank_id = 0;
   std::uint64_t bytes = 0;

@@ -6,9 +6,9 @@
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
-#include "common/random.hpp"
 #include "common/search_flags.hpp"
 #include "common/text.hpp"
+#include "server-stub/store/workspace.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -18,21 +18,6 @@ namespace fs = std::filesystem;
 constexpr std::chrono::hours check_deadline(1);
 /// Keeps a command line well within the kernel's limit.
 constexpr std::size_t series_per_call = 400;
-
-/// A folder for converted files, on the project's disk, which goes with this object.
-struct Workspace {
-  explicit Workspace(const Project& project) : path(project.folder / (".submit-" + random_hex(8))) {
-    make_folders(path);
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
 
 /// A program's last words, without the time and name that its log puts first.
 std::string last_error(std::string_view log) {
@@ -112,7 +97,7 @@ Search take_in(const Project& project, const Inputs& inputs) {
   Search search{.bank = read_bank(inputs.bank, inputs.bank_layout),
                 .bank_label = fs::path(inputs.bank).filename(),
                 .settings = inputs.settings};
-  const Workspace workspace(project);
+  const Workspace workspace(project.folder);
   const SearchFlags flags{.bank = workspace.path / "slice.bank",
                           .zap_list = convert_zap_list(inputs, workspace.path / "zap"),
                           .settings = inputs.settings};

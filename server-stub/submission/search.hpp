@@ -12,6 +12,12 @@ namespace pulsegrid::server {
 /// Bounds what a host downloads, and what the validator loads, for one task.
 inline constexpr std::size_t max_slice_templates = 1'000'000;
 
+// A client kills a task that outlasts its bound. The bound is loose, since a task may have to fall back from
+// a GPU to the CPU, and a short one spends most of its time compiling kernels.
+inline constexpr double max_operations_factor = 1000;
+
+inline constexpr std::uint64_t checkpoints_and_logs_bytes = 32 << 20;
+
 struct CheckedSeries {
   std::string label;
   InputFile file;
