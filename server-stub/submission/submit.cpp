@@ -104,21 +104,21 @@ Id add_batch(Database& database, const Search& search, const std::string& key, c
   return id;
 }
 
-}  // namespace
+struct NewWork {
+  std::vector<const CheckedSeries*> series;
+  std::vector<Id> closed_units;  ///< Of the known series: set aside, or cancelled.
+};
 
-Receipt submit(Project& project, const Search& search, const SubmitOptions& options, UnixTime now) {
-  auto& database = project.database;
-  const auto key = search_key(search);
-  Receipt receipt{.batch_id = choose_batch(database, search, key, options)};
-
-  std::vector<const CheckedSeries*> fresh;
-  std::vector<Id> closed_units;
+/// Counts the rest in the receipt.
+NewWork sort_out(Database& database, const Search& search, const std::string& key, Receipt& receipt) {
+  const auto snapshot = database.begin_reading();
+  NewWork work;
   std::set<std::string_view> seen;
   for (const auto& series : search.series) {
     if (!seen.insert(series.file.name).second) continue;
     const auto known = find_series(database, key, series.file, receipt.batch_id);
     if (known.batch_id == 0) {
-      fresh.push_back(&series);
+      work.series.push_back(&series);
       continue;
     }
     ++receipt.series_known[known.batch_name];
@@ -126,9 +126,20 @@ Receipt submit(Project& project, const Search& search, const SubmitOptions& opti
         database.column<Id>("SELECT id FROM work_units WHERE id >= ?1 AND id < ?1 + ?2 AND state IN "
                             "('failed', 'cancelled')",
                             known.first_work_unit_id, known.slices),
-        std::back_inserter(closed_units));
+        std::back_inserter(work.closed_units));
   }
   receipt.repeats = std::ssize(search.series) - std::ssize(seen);
+  return work;
+}
+
+}  // namespace
+
+Receipt submit(Project& project, const Search& search, const SubmitOptions& options, UnixTime now) {
+  auto& database = project.database;
+  const auto key = search_key(search);
+  Receipt receipt{.batch_id = choose_batch(database, search, key, options)};
+
+  const auto [fresh, closed_units] = sort_out(database, search, key, receipt);
   const auto bundles = plan_bundles(fresh, search.bank.size(), options.task_size);
 
   if (receipt.batch_id == 0 && !fresh.empty())

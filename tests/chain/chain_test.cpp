@@ -61,8 +61,8 @@ TEST_F(Chain, TheStoredResultIsTheAppsAndHoldsTheInjectedPulsar) {
 }
 
 TEST_F(Chain, ASlicedBankGivesTheUnslicedResult) {
-  EXPECT_THAT(succeed({"pulsegrid-server", "submit", "project", "--bank", "orbits.bank", "--quorum", "1", "-A", "1",
-                       "--task-minutes", "1e-5", "pulsar.binary"}),
+  EXPECT_THAT(succeed({"pulsegrid-server", "submit", "project", "--bank", "orbits.bank", "--quorum", "1",
+                       "-A", "1", "--task-minutes", "1e-5", "pulsar.binary"}),
               testing::ContainsRegex("as [2-9] work units"));
   volunteer("ann");
   succeed({"pulsegrid-app", "-i", "pulsar.binary", "-o", "direct.cand", "-t", "orbits.bank", "-A", "1"});

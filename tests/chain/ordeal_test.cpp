@@ -61,8 +61,8 @@ class Ordeal : public ChainFixture {
   void SetUp() override {
     drivers.install("nvidia", {.gpus = {{"First", 1}, {"Second", 2}}});
     succeed({"pulsegrid-server", "init", "project", "--url", relay.url()});
-    std::vector<std::string> submit{"pulsegrid-server", "submit",     "project", "--quorum", "1",
-                                    "--bank", "orbits.bank", "--bundle", "1"};
+    std::vector<std::string> submit{"pulsegrid-server", "submit",      "project",  "--quorum", "1",
+                                    "--bank",           "orbits.bank", "--bundle", "1"};
     std::vector<std::string> search{"pulsegrid-app", "--backend", "cpu", "-t", "orbits.bank"};
     for (std::size_t seed = 1; seed <= ordeal_tasks; ++seed) {
       const auto series = fmt::format("s{}.binary", seed);

@@ -64,8 +64,11 @@ TEST_F(RealApp, SlicesMergeIntoExactlyTheUnslicedResult) {
     expect_the_apps_own_result("-i p.binary -t b -A 1");
     const auto rows = read_result(scratch / "whole.cand").rows;
     EXPECT_THAT(rows, SizeIs(max_result_rows));
-    EXPECT_GT(std::ranges::count(rows, 0.0, &ResultRow::radius_lt_s), 0) << "no tie was tested";
     EXPECT_EQ(rows[0].score == max_score, power > 1000);
+    std::ranges::reverse(orbits);
+    write_bank(scratch / "b", orbits);
+    succeed("pulsegrid-app --backend cpu -o reversed.cand -i p.binary -t b -A 1");
+    EXPECT_NE(read_result(scratch / "reversed.cand").rows, rows) << "no tie was tested";
   }
 }
 

@@ -47,7 +47,7 @@ protocol::SchedulerRequest first_request(const std::string& key, std::size_t ind
                    .memory_bytes = 16ULL << 30,
                    .disk_free_bytes = 100ULL << 30,
                    .os_name = "Linux"},
-          .coprocs = {{.type = type, .count = 1, .name = card.name, .demand = {1, 1}, .opencl = card}},
+          .coprocs = {{.type = type, .count = 1, .name = card.name, .demand = {1e-3, 1}, .opencl = card}},
           .app_versions = {{.app_name = std::string(protocol::app_name),
                             .version_num = protocol::app_version_num,
                             .plan_class = std::string(vendor.plan_class),
