@@ -2,6 +2,7 @@
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
+#include "app/filterbank/filterbank_file.hpp"
 #include "app/io/list_flags.hpp"
 #include "app/io/series_file.hpp"
 #include "app/run/backends.hpp"
@@ -9,6 +10,7 @@
 #include "app/tool/bank_summary.hpp"
 #include "app/tool/commands.hpp"
 #include "app/tool/progress_bar.hpp"
+#include "app/tool/search/plan.hpp"
 #include "common/bank_file.hpp"
 #include "common/error.hpp"
 
@@ -35,9 +37,16 @@ struct BankFlags {
 };
 
 void take_length_from_recording(BankFlags& flags) {
+  const auto take = [&](std::size_t samples, double sample_time_s) {
+    flags.sample_time_s = sample_time_s;
+    flags.request.region.duration_s = static_cast<double>(samples) * sample_time_s;
+  };
+  if (is_filterbank(flags.recording)) {
+    const FilterbankFile file(flags.recording);
+    return take(file.spectra(), file.sample_time_s());
+  }
   const SeriesHeader header = read_series_header(flags.recording);
-  flags.sample_time_s = header.sample_time_s;
-  flags.request.region.duration_s = header.samples * header.sample_time_s;
+  take(header.samples, header.sample_time_s);
 }
 
 /// A slip in --out must cost neither a recording nor the minutes that a large bank takes.
@@ -74,8 +83,7 @@ std::optional<TimedSearch> time_bank_search(const BankFlags& flags, std::span<co
   const double length = std::round(flags.request.region.duration_s / flags.sample_time_s);
   require_within("the sample count, from the duration and --sample-time,", length, min_samples, max_samples);
   const auto samples = static_cast<std::uint32_t>(length);
-  const SearchSettings settings{
-      .max_frequency_hz = 1000, .padding = flags.padding.value_or(3), .window_bins = 64};
+  const SearchSettings settings = fit_settings(samples, flags.sample_time_s, {.padding = flags.padding});
   return TimedSearch{samples, settings.padding,
                      time_search(*make_backend(flags.machine), bank, samples, flags.sample_time_s, settings)};
 } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -26,7 +27,9 @@ std::string brief_time_text(double time_s) {
 std::string bank_line(const BankSummary& summary) {
   const char* const method = method_name(summary.request.method);
   if (summary.file.empty()) {
-    const std::string size = summary.templates < 1e9 ? counted(std::llround(summary.templates), "template")
+    const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(summary.templates)) - 1));
+    const double rough = unit * std::round(summary.templates / unit);
+    const std::string size = summary.templates < 1e9 ? counted(std::llround(rough), "template")
                                                      : fmt::format("{:.2g} templates", summary.templates);
     return fmt::format("A {} bank needs about {}.\n", method, size);
   }

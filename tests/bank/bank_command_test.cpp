@@ -47,6 +47,12 @@ TEST_F(BankCommand, BuildsForASeriesAndMeasuresTheSameFromTheFile) {
   EXPECT_LT(summary("--for a.binary -f 400 --measure a.bank --no-timing")["by_metric"]["coverage"], 0.5);
 }
 
+TEST_F(BankCommand, TakesTheLengthOfAFilterbank) {
+  SKIP_WITHOUT_SHARED_FOLDER();
+  std::filesystem::create_symlink(shared_folder() / "telescope-data/tutorial.fil", folder_ / "a.fil");
+  EXPECT_NEAR(summary("--for a.fil --estimate")["region"]["duration_s"].get<double>(), 187520 * 320e-6, 0.01);
+}
+
 TEST_F(BankCommand, PrintsTheCoverageAndTheCost) {
   const auto text =
       tool("bank --duration 60 --sample-time 0.001 --out a.bank --backend cpu --threads 1").output;
