@@ -64,7 +64,7 @@ void require_circular(std::span<const double> row, std::optional<BankLayout> lay
 Orbit orbit_of(const BankRow& row, BankLayout layout) {
   if (layout == BankLayout::brp) return make_orbit(row[0], row[1], row[2]);
   // Generators append a template for isolated pulsars, whose period is of no account.
-  if (row[0] == 0 && row[1] == 0) return make_orbit(1000, 0, row[2]);
+  if (row[0] == 0 && row[1] == 0) return no_orbit;
   require_within("the angular velocity in rad/s", row[0], 1e-29, radians_per_turn);
   return make_orbit(radians_per_turn / row[0], row[1], row[2]);
 }

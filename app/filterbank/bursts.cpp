@@ -11,6 +11,7 @@ namespace pulsegrid {
 namespace {
 
 constexpr float burst_deviations = 6;
+constexpr float faint_pulse_deviations = 4;
 constexpr std::size_t baseline_bins = 256;
 constexpr double widest_bin_s = 0.1;
 constexpr double longest_pulse_period_s = 12;
@@ -41,11 +42,11 @@ class BinnedLevels {
 
   [[nodiscard]] std::size_t size() const { return bins_.size(); }
 
-  [[nodiscard]] std::vector<Excursion> excursions(float allowance) const {
+  [[nodiscard]] std::vector<Excursion> excursions(float deviations, float allowance = 0) const {
     std::vector<Excursion> found;
     for (std::size_t bin = 0; bin < bins_.size(); ++bin) {
       const float height = std::abs(bins_[bin] - baseline(bin));
-      if (height <= burst_deviations * deviation_ + allowance) continue;
+      if (height <= deviations * deviation_ + allowance) continue;
       if (found.empty() || found.back().end != bin) found.push_back({bin, bin, 0});
       found.back().end = bin + 1;
       found.back().height = std::max(found.back().height, height);
@@ -152,13 +153,18 @@ std::vector<Burst> find_bursts(std::span<const float> levels, double sample_time
   float pulses = 0;
   do {
     const double bin_s = static_cast<double>(binned.width) * sample_time_s;
-    pulses = std::max(pulses, pulse_height(binned.excursions(0), binned.size(), bin_s));
+    pulses = std::max(pulses, pulse_height(binned.excursions(burst_deviations), binned.size(), bin_s));
   } while (binned.widen(sample_time_s));
 
   std::vector<Burst> bursts;
   binned = finest;
   do {
-    for (const Excursion& excursion : binned.excursions(2 * pulses)) {
+    // Of pulses just under the threshold, noise lifts a few over it: too few to show their period by
+    // themselves.
+    const float faint_pulses = pulse_height(binned.excursions(faint_pulse_deviations), binned.size(),
+                                            static_cast<double>(binned.width) * sample_time_s);
+    for (const Excursion& excursion :
+         binned.excursions(burst_deviations, 2 * std::max(pulses, faint_pulses))) {
       // A bin more on each side takes in its flanks. Flattened, it does not spoil the wider bins around it.
       const std::size_t first = excursion.first == 0 ? 0 : excursion.first - 1;
       bursts.push_back({first * binned.width, std::min((excursion.end + 1) * binned.width, levels.size())});

@@ -21,14 +21,16 @@ constexpr std::size_t neighbours_each_side = 8;
 
 struct ChannelSurvey {
   std::array<float, survey_pieces> means{}, white_deviations{}, total_deviations{};
-  std::vector<float> powers;  ///< Its fluctuation spectrum over the pieces, in which white noise averages 1.
+  /// Its fluctuation spectrum over the even pieces and over the odd ones, in which white noise averages 1.
+  std::vector<std::array<float, 2>> powers;
 
   [[nodiscard]] float white() const { return median(white_deviations); }
   [[nodiscard]] float total() const { return median(total_deviations); }
 
   /// Medians, so that a burst in one piece changes nothing.
-  static float median(const std::array<float, survey_pieces>& values) {
-    return quantile_of({values.begin(), values.end()});
+  static float median(std::array<float, survey_pieces> values) {
+    std::ranges::sort(values);
+    return std::midpoint(values[survey_pieces / 2 - 1], values[survey_pieces / 2]);
   }
 
   [[nodiscard]] ChannelLevel level() const {
@@ -64,7 +66,7 @@ class PieceAnalyser {
     const float white = std::max(quantile_of(powers_) / std::numbers::ln2_v<float>, 1e-6F);
     survey.white_deviations[piece] = deviation * std::sqrt(white / static_cast<float>(values.size()));
     for (std::size_t bin = 0; bin < powers_.size(); ++bin)
-      survey.powers[bin] += powers_[bin] / (white * survey_pieces);
+      survey.powers[bin][piece % 2] += 2 * powers_[bin] / (white * survey_pieces);
   }
 
  private:
@@ -151,7 +153,8 @@ class ChannelJudge {
 
   bool has_line(std::size_t index, std::size_t bin) {
     constexpr float beyond_noise = 8;
-    const auto excess = [&](std::size_t i) { return live_[i]->powers[bin] - 1; };
+    // A line in one half only is left to the stretches. The lesser half of white noise averages 0.73.
+    const auto excess = [&](std::size_t i) { return std::ranges::min(live_[i]->powers[bin]) - 0.73F; };
     if (excess(index) < beyond_noise) return false;
     if (usual_powers_[bin] < 0)
       usual_powers_[bin] = std::max(0.0F, quantile_over(live_.size(), excess, 0.75));

@@ -21,6 +21,13 @@ std::string letters_of(std::string_view label) {
   return letters;
 }
 
+/// The first = outside brackets, as older labels hold "(1=yes, 0=no)" and a value may hold anything.
+std::size_t separator_in(std::string_view line) {
+  auto mark = line.find_first_of("=(");
+  while (mark != line.npos && line[mark] == '(') mark = line.find_first_of("=(", line.find(')', mark));
+  return mark;
+}
+
 struct InfLine {
   std::size_t line = 0;
   std::string letters;
@@ -79,13 +86,10 @@ class InfLines {
   explicit InfLines(std::string_view text) {
     if (text.find('\0') != text.npos)
       throw Error(ExitCode::bad_input, "this is not plain text; save it as ASCII or UTF-8");
-    constexpr std::size_t usual_column = 40;
     std::size_t number = 0;
     for (const auto line : split_lines(text)) {
       ++number;
-      // Older labels contain an = themselves, and so may a value.
-      const auto mark =
-          line.size() > usual_column && line[usual_column] == '=' ? usual_column : line.rfind('=');
+      const auto mark = separator_in(line);
       std::string letters = letters_of(line.substr(0, mark));
       if (letters.starts_with("anyadditionalnotes")) break;
       if (mark == line.npos || trim(line).starts_with('#')) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "app/io/series_formats.hpp"
 #include "app/io/sigproc.hpp"
@@ -14,6 +15,14 @@ namespace {
 
 std::filesystem::path with_extension(std::filesystem::path path, const char* extension) {
   return path.replace_extension(extension);
+}
+
+/// The search pads with zeros, so an offset would be a step whose power spreads over the spectrum.
+void subtract_mean(std::span<float> samples) {
+  const double mean =
+      std::reduce(samples.begin(), samples.end(), 0.0, [](double a, double b) { return a + b; }) /
+      static_cast<double>(samples.size());
+  for (float& sample : samples) sample = static_cast<float>(sample - mean);
 }
 
 Series read_any_series(const std::filesystem::path& named, SeriesPart part) {
@@ -32,6 +41,8 @@ Series read_any_series(const std::filesystem::path& named, SeriesPart part) {
       throw Error(ExitCode::bad_input, "sample {} is {}, not a finite number", bad - series.samples.begin(),
                   *bad);
     }
+    // BRP4's own files keep their offset, as its candidates depend on it.
+    if (part == SeriesPart::whole && (sigproc || path.extension() == ".dat")) subtract_mean(series.samples);
     return series;
   });
 }

@@ -28,7 +28,7 @@ struct SeriesHeader {
 
 struct Series {
   SeriesHeader header;
-  std::vector<float> samples;  ///< All finite.
+  std::vector<float> samples;  ///< All finite, and about zero unless the file is BRP4's.
   std::string digest;          ///< Of the contents, however they are compressed or named.
 };
 

@@ -9,6 +9,7 @@
 #include "app/io/list_flags.hpp"
 #include "app/io/zap_file.hpp"
 #include "app/tool/commands.hpp"
+#include "app/tool/progress_bar.hpp"
 #include "common/bank_file.hpp"
 
 namespace pulsegrid {
@@ -20,6 +21,7 @@ struct PrepareFlags {
   ListFlags lists;
   FilterbankFlags filterbank;
   unsigned threads = available_cores();
+  bool float32 = false;
   bool json = false;
 };
 
@@ -151,19 +153,27 @@ class Preparation {
     }
   }
 
-  static void convert(const PreparedInput& input) {
+  void convert(const PreparedInput& input) const {
     const Series series = read_series(input.path);
     const auto& output = input.series[0].first;
-    if (output != input.path) write_compact_series(output, series.header, series.samples);
+    if (output == input.path) return;
+    (flags_.float32 ? write_series : write_compact_series)(output, series.header, series.samples);
   }
 
   void dedisperse_input(const PreparedInput& input) const {
     const FilterbankFile file(input.path);
-    const Mask mask = make_mask(file, flags_.filterbank.masking, {flags_.threads});
+    catch_stop_signals();
+    const auto shown_as = [&](const char* label, const auto& step) {
+      ProgressBar bar(label);
+      return step(FilterbankJob{flags_.threads, [&](double done) { bar.show(done); }, stop_was_requested});
+    };
+    const Mask mask =
+        shown_as("Masking", [&](const auto& job) { return make_mask(file, flags_.filterbank.masking, job); });
     spdlog::info("{}: masked {:.2f}% ({} of {} channels, {} bursts); dedispersing at {} DMs up to {}",
                  input.path.string(), 100 * mask.masked_fraction(file.spectra()), mask.bad_channels(),
                  file.channels(), mask.bursts.size(), input.plan.size(), input.plan.back().dm);
-    dedisperse_to_files(file, mask, input.plan, flags_.folder, {flags_.threads});
+    shown_as("Dedispersing",
+             [&](const auto& job) { dedisperse_to_files(file, mask, input.plan, flags_.folder, job); });
   }
 
   const PrepareFlags& flags_;
@@ -192,6 +202,7 @@ void define_prepare(CLI::App& app) {
       ->type_name("FILE");
   command.add_option("--out", flags->folder, "The folder to write into")->required()->type_name("DIR");
   command.add_flag("--json", flags->json, "List the files as JSON");
+  command.add_flag("--float32", flags->float32, "Keep a .dat's floats, rather than round them to fewer bits");
   command.add_option("--threads", flags->threads, "All cores unless given")->check(CLI::Range(1, 256));
   add_list_flags(command, flags->lists);
   add_filterbank_flags(command, flags->filterbank);
