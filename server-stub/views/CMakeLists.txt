@@ -22,5 +22,6 @@ add_library(pulsegrid_views STATIC
   task_export.cpp
   text_output.cpp)
 pulsegrid_embed(pulsegrid_views page/icon.svg page/index.html page/style.css)
-target_link_libraries(pulsegrid_views PUBLIC pulsegrid_server_store pulsegrid_traces PRIVATE pulsegrid_plot)
+target_link_libraries(pulsegrid_views PUBLIC pulsegrid_server_store pulsegrid_traces
+  PRIVATE pulsegrid_plot pulsegrid_server_apps)
 set_target_properties(pulsegrid_views PROPERTIES UNITY_BUILD ON)

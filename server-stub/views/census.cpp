@@ -18,7 +18,7 @@ std::vector<DeviceStatus> list_devices(Database& database, Id host_id) {
   std::vector<DeviceStatus> devices;
   for (DeviceStatus device;
        rows.next(device.type, device.count, device.name, device.opencl_version, device.driver_version,
-                 device.memory_bytes, device.max_allocation_bytes, device.quota);) {
+                 device.memory_bytes, device.max_allocation_bytes, device.earned_quota);) {
     devices.push_back(device);
   }
   return devices;

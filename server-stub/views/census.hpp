@@ -29,7 +29,7 @@ struct DeviceStatus {
   std::string driver_version;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
-  std::int64_t quota = 0;
+  std::int64_t earned_quota = 0;  ///< On top of the one that it started with.
 };
 
 struct HostStatus {

@@ -15,7 +15,6 @@ HttpResponse respond(std::string content_type, std::string body) {
           .headers = {{"Content-Security-Policy",
                        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
                        "form-action 'none'; frame-ancestors 'none'"},
-                      {"X-Content-Type-Options", "nosniff"},
                       {"Cache-Control", "no-cache"}}};
 }
 
@@ -27,27 +26,31 @@ Pages::Pages(const Project& served) : project_(served.folder) {
 }
 
 std::optional<HttpResponse> Pages::answer(std::string_view page, UnixTime now) {
-  if (page.empty()) return respond("text/html", front_page(now));
-  if (page == "style.css")
+  if (page.empty()) {
+    return respond("text/html", front_page_.get([&] { return render_front_page(project_, now); }));
+  }
+  if (page == "style.css") {
     return respond("text/css", std::string(plot::style_sheet()).append(embedded::style_css));
+  }
   if (page == "icon.svg") return respond("image/svg+xml", std::string(embedded::icon_svg));
-  if (page == "metrics") return respond("text/plain; version=0.0.4", format_metrics(project_.database, now));
-  if (page == "health")
+  if (page == "metrics") {
+    return respond("text/plain; version=0.0.4",
+                   metrics_.get([&] { return format_metrics(project_.database, now); }));
+  }
+  if (page == "health") {
     return respond("text/plain", project_.database.value<std::string>("SELECT 'ok' FROM project") + "\n");
+  }
   return std::nullopt;
 }
 
-const std::string& Pages::front_page(UnixTime now) {
-  // However many ask for it, drawing the page takes at most this share of a core. A small project's page is
-  // drawn so quickly that it is always fresh.
-  constexpr double max_share = 0.1;
+const std::string& Pages::RecentCopy::get(const std::function<std::string()>& draw) {
   if (age_.elapsed_s() >= lifetime_s_) {
-    age_ = {};
-    lifetime_s_ = 0;
-    front_page_ = render_front_page(project_, now);
-    lifetime_s_ = age_.elapsed_s() / max_share;
+    const Stopwatch drawing;
+    text_ = draw();
+    age_ = drawing;
+    lifetime_s_ = 10 * drawing.elapsed_s();
   }
-  return front_page_;
+  return text_;
 }
 
 }  // namespace pulsegrid::server::views

@@ -42,8 +42,7 @@ void add_host(std::string& text, const HostStatus& host, UnixTime now) {
                             ? "no OpenCL"
                             : fmt::format("{}, driver {}, {} MiB", device.opencl_version,
                                           device.driver_version, device.memory_bytes >> 20);
-    add_line(text, "      {} x {} [{}]: {}; quota {}", device.count, device.name, device.type, opencl,
-             device.quota);
+    add_line(text, "      {} x {} [{}]: {}", device.count, device.name, device.type, opencl);
   }
   if (!host.last_refusal.empty()) add_line(text, "      {}", host.last_refusal);
 }

@@ -2,6 +2,7 @@
 
 // All of the server that only reads.
 
+#include <functional>
 #include <optional>
 
 #include "common/stopwatch.hpp"
@@ -27,12 +28,21 @@ class Pages {
   std::optional<HttpResponse> answer(std::string_view page, UnixTime now);
 
  private:
-  const std::string& front_page(UnixTime now);
+  /// However many ask for a page, drawing it takes at most a tenth of a core. A small project's is drawn so
+  /// quickly that it is always fresh.
+  class RecentCopy {
+   public:
+    const std::string& get(const std::function<std::string()>& draw);
+
+   private:
+    std::string text_;
+    Stopwatch age_;
+    double lifetime_s_ = 0;
+  };
 
   Project project_;
-  std::string front_page_;
-  Stopwatch age_;
-  double lifetime_s_ = 0;
+  RecentCopy front_page_;
+  RecentCopy metrics_;
 };
 
 }  // namespace pulsegrid::server::views

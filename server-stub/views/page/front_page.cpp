@@ -5,9 +5,11 @@
 
 #include <cmath>
 
+#include "common/protocol/names.hpp"
 #include "common/protocol/xml.hpp"
 #include "common/wording.hpp"
 #include "embedded/index_html.hpp"
+#include "server-stub/apps/catalog.hpp"
 #include "server-stub/views/census.hpp"
 #include "server-stub/views/failures.hpp"
 #include "server-stub/views/page/plots.hpp"
@@ -36,6 +38,7 @@ std::string note_if_cut(std::size_t shown, std::int64_t all, std::string_view wh
 }
 
 std::string credit_text(double credit) {
+  if (credit > 0 && credit < 0.01) return "< 0.01";
   return credit < 100 ? fmt::format("{:.2f}", credit) : with_commas(std::llround(credit));
 }
 
@@ -207,6 +210,8 @@ std::string render_front_page(Project& project, UnixTime now) {
               {"root", project.url.path},
               {"scheduler_url", protocol::escape_xml(project.url_of(scheduler_page))},
               {"is_open", database.value<bool>("SELECT registration_open FROM project")},
+              {"has_app",
+               std::filesystem::exists(release_path(project.folder, std::string(protocol::native_platform)))},
               {"version", PULSEGRID_VERSION},
               {"now", fmt::format("{:%F %T} UTC", fmt::gmtime(now))},
               {"figures", headline_figures(database, census, models, now)}};
