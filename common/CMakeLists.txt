@@ -9,6 +9,7 @@ add_library(pulsegrid_common STATIC
   disk_cache.cpp
   error.cpp
   files.cpp
+  fundamental.cpp
   hash.cpp
   manual.cpp
   number_table.cpp

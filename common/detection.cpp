@@ -31,7 +31,7 @@ double sidelobe(const Detection& source, const Detection& other, Coincidence at,
 
 bool can_leak(const Detection& source, const Detection& other, Coincidence at, double share) {
   // Harmonics beyond those that the source's own sum took can only be weaker than those.
-  const double beyond = at.source / (2 * source.row->harmonics);
+  const double beyond = at.source / (2 * source.reach);
   share *= std::max(1.0, beyond * beyond);
   const double low_end_hz = at.source * (at.source > 0 ? source.low_hz : source.high_hz) + at.offset_hz;
   const double high_end_hz = at.source * (at.source > 0 ? source.high_hz : source.low_hz) + at.offset_hz;
@@ -64,6 +64,7 @@ Detection::Detection(const SearchedSeries& series, std::size_t series_index, con
       searched(&series),
       index(series_index),
       excess(summed_power(found) - found.harmonics),
+      reach(found.harmonics),
       grid_hz(1 / (padding * series.duration_s)),
       log_chance(log_noise_chance(power(), found.harmonics, 0)) {
   const double rate = found.period_s > 0 ? 2 * std::numbers::pi / found.period_s : 0;
@@ -79,6 +80,16 @@ Detection::Detection(const SearchedSeries& series, std::size_t series_index, con
 
 double Detection::mean_frequency_hz() const {
   return std::reduce(track_hz.begin(), track_hz.end()) / static_cast<double>(track_hz.size());
+}
+
+bool Detection::stands_out() const { return excess > lucky_excess(*this); }
+
+Detection Detection::divided_by(int n) const {
+  Detection slower = *this;
+  slower.reach *= n;
+  for (double* hz : {&slower.grid_hz, &slower.low_hz, &slower.high_hz}) *hz /= n;
+  for (double& hz : slower.track_hz) hz /= n;
+  return slower;
 }
 
 bool explains(const Detection& source, const Detection& other) {

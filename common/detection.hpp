@@ -18,10 +18,16 @@ struct Detection {
   [[nodiscard]] double power() const { return excess + row->harmonics; }
   [[nodiscard]] double mean_frequency_hz() const;
 
+  /// Whether it has more power than noise alone gives to the luckiest of a search's trials.
+  [[nodiscard]] bool stands_out() const;
+  /// The same source, taken to be the n-th harmonic of a slower one.
+  [[nodiscard]] Detection divided_by(int n) const;
+
   const ResultRow* row;
   const SearchedSeries* searched;
   std::size_t index;  ///< Of its series.
   double excess;      ///< Power above the mean of noise.
+  int reach;          ///< The highest harmonic in its sum.
   double grid_hz;
   double log_chance;  ///< Of one trial.
   /// The frequency that the telescope saw, at even steps through the series. Many pairs of spin frequency and

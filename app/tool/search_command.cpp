@@ -27,7 +27,7 @@ void print_table(const Findings& findings, const SearchCommand& command) {
   fmt::print(stderr, "To fold the best of them: pulsegrid report {}\n", shell_word(command.request.folder));
 }
 
-void check(const Wishes& wishes) {
+void check_wishes(const Wishes& wishes) {
   if (wishes.min_frequency_hz) require_within("--min-frequency", *wishes.min_frequency_hz, 1e-9, 1e9);
   if (wishes.max_frequency_hz) require_within("--max-frequency", *wishes.max_frequency_hz, 1e-9, 1e9);
   if (wishes.padding) require_within("--padding", *wishes.padding, 1, 10);
@@ -35,7 +35,7 @@ void check(const Wishes& wishes) {
 }
 
 void search_command(const SearchCommand& command) {
-  check(command.request.wishes);
+  check_wishes(command.request.wishes);
   spdlog::set_level(spdlog::level::warn);
   catch_stop_signals();
   try {
@@ -65,7 +65,7 @@ void define_search(CLI::App& app) {
       ->check(CLI::NonNegativeNumber);
   add_list_flags(command, request.lists);
   command.add_option("--min-frequency", wishes.min_frequency_hz,
-                     "Lowest spin frequency, Hz [0.5, or 32 / duration]");
+                     "Lowest spin frequency, Hz [0.5, or 64 / duration]");
   command.add_option("-f,--max-frequency", wishes.max_frequency_hz, "Highest spin frequency, Hz [1000]");
   command.add_option("-P,--padding", wishes.padding,
                      "Padding factor, 1 to 10 [3; less for the longest series]");

@@ -13,6 +13,7 @@
 #include "app/io/series_file.hpp"
 #include "app/search/parallel.hpp"
 #include "common/candidate_output.hpp"
+#include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
 

@@ -70,7 +70,8 @@ TEST_F(Report, ItsParFileAndCommandFoldABinaryMadeByTheTimingModel) {
                              std::cos(turn_rad * truth.turns_at(static_cast<double>(i) * sample_time_s)));
   }
   write_series(scratch_ / "binary.tim", {.sample_time_s = sample_time_s, .start_mjd = first_mjd}, samples);
-  search({"binary.tim", "--max-frequency", "100"});
+  tool({"bank", "--for", "binary.tim", "-f", "100", "--out", "orbits.bank"});
+  search({"binary.tim", "--bank", "orbits.bank", "-P", "2"});
   tool({"report", "--top", "1"});
 
   TimingModel found = read_par();

@@ -12,7 +12,7 @@ constexpr double max_default_templates = 10'000;
 
 // Of independent bins in the whitening window. A narrower one would be raised by a bright pulsar's own
 // skirts, and its scatter would hide faint ones; a wider one would not follow the noise.
-constexpr double min_default_cells = 64;
+constexpr double min_default_cells = 128;
 constexpr double min_cells = 16;
 constexpr double max_cells = 1000;
 
@@ -44,7 +44,10 @@ BankRequest fit_bank(double duration_s, double sample_time_s, const SearchSettin
   region.min_period_s = wishes.min_orbit_s.value_or(std::max(region.min_period_s, region.duration_s));
   while (!wishes.min_orbit_s && estimate_bank_size(request) > max_default_templates)
     region.min_period_s *= 1.1;
-  return request;
+  // In a short series, templates are so few that a fine bank costs next to nothing.
+  BankRequest finer = request;
+  finer.mismatch = 0.1;
+  return estimate_bank_size(finer) <= 20 ? finer : request;
 }
 
 }  // namespace pulsegrid

@@ -86,7 +86,7 @@ bool may_hide_more(const SearchedSeries& series, const SearchExtent& extent) {
 
 void add_bands(const Candidate& candidate, const SearchedSeries& series, double padding,
                std::vector<Band>& bands) {
-  constexpr double harmonics = 64;
+  constexpr double harmonics = 256;
   const Detection detection(series, 0, candidate.best, padding);
   const double to_fundamental = candidate.frequency_hz / candidate.best.frequency_hz;
   const double skirt_hz = (2 + std::sqrt(candidate.power) / 20) / series.duration_s;
