@@ -39,20 +39,23 @@ const Detection* highest_equal(Views views) {
 
 /// If a view were the fundamental, a sum at (n + 1) / n of its frequency would catch only every n-th
 /// harmonic, and none if it has fewer than n.
-bool is_harmonic(Views views, const Detection& view, int n) {
+const Detection* next_harmonic(Views views, const Detection& view, int n) {
   return view_at(views, view, (n + 1.0) / n, [&](const Detection& next) {
-           const double share = next.row->harmonics < n ? 0.15 : 0.6;
-           return next.excess >= share * view.excess && next.stands_out();
-         }) != nullptr;
+    const double share = next.row->harmonics < n ? 0.15 : 0.6;
+    return next.excess >= share * view.excess && next.stands_out();
+  });
 }
 
+/// Of the rows that could be a view's next harmonic, the true one is the strongest.
 int harmonic_number(Views views, const Detection& view, const SearchExtent& extent) {
   const double blanked_hz = extent.window_cells / 2 / view.searched->duration_s;
-  for (int n = 16; n > 1; --n) {
+  std::pair best{0.0, 1};
+  for (int n = 2; n <= 16; ++n) {
     // A high harmonic wins only where the search could not see the fundamental.
-    if ((n <= 3 || view.low_hz / n < blanked_hz) && is_harmonic(views, view, n)) return n;
+    if (n > 3 && view.low_hz / n >= blanked_hz) continue;
+    if (const Detection* next = next_harmonic(views, view, n)) best = std::max(best, {next->excess, n});
   }
-  return 1;
+  return best.second;
 }
 
 }  // namespace
