@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace pulsegrid {
@@ -8,8 +9,7 @@ namespace pulsegrid {
 /// The value that this fraction of the others lie below; 0 if there are none.
 inline float quantile_of(std::vector<float> values, double fraction = 0.5) {
   if (values.empty()) return 0;
-  const auto place =
-      values.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size() - 1) + 0.5);
+  const auto place = values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), place, values.end());
   return *place;
 }
