@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "app/tool/commands.hpp"
+#include "app/tool/shell_word.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
@@ -103,8 +104,15 @@ void search_again(SearchFlags flags, const ReplayOptions& options, const fs::pat
   const char* const program = options.supervised ? "pulsegrid-wrapper" : "pulsegrid-app";
   auto arguments = to_arguments(flags);
   arguments.insert(arguments.begin(), sibling_program(program));
-  if (options.keep)
-    fmt::print("In {}: {}\n", inputs.string(), printable(fmt::format("{}", fmt::join(arguments, " "))));
+  if (options.keep) {
+    fmt::print("cd {} &&", shell_word(inputs.string()));
+    for (std::string_view word : arguments) {
+      const bool is_flag =
+          word.starts_with('-') && word.find_first_not_of("-ABDPabcdefghijklmnopqrstuvwxyz") == word.npos;
+      fmt::print(" {}", is_flag ? std::string(word) : shell_word(word));
+    }
+    fmt::print("\n");
+  }
   std::fflush(stdout);
   const ExitStatus status = Process({.arguments = arguments, .folder = inputs}).wait();
   if (!status.succeeded())

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "server-stub/views/privacy.hpp"
 
 namespace pulsegrid::server::views {
@@ -67,12 +69,18 @@ std::string vendor_of(std::string_view type) {
 std::vector<GpuModel> list_gpu_models(Database& database, UnixTime now) {
   // No machine has more cards of one type, and a false claim should not top the list.
   constexpr int max_cards = 64;
-  auto rows = database.query(R"(
-      SELECT type, d.name, sum(min(count, ?)) AS cards FROM devices d JOIN hosts h ON h.id = host_id
-      WHERE type != 'CPU' AND count > 0 AND last_contact > ? GROUP BY d.name, type ORDER BY cards DESC, d.name)",
-                             max_cards, now - active_for_s);
+  auto rows =
+      database.query(R"(SELECT type, d.name, min(count, ?) FROM devices d JOIN hosts h ON h.id = host_id
+                                WHERE type != 'CPU' AND count > 0 AND last_contact > ?)",
+                     max_cards, now - active_for_s);
+  // GROUP BY would sort every device, which is slower.
+  std::map<std::pair<std::string, std::string>, std::int64_t> cards;
+  std::pair<std::string, std::string> model;
+  for (std::int64_t count = 0; rows.next(model.first, model.second, count);) cards[model] += count;
   std::vector<GpuModel> models;
-  for (GpuModel model; rows.next(model.type, model.name, model.cards);) models.push_back(model);
+  models.reserve(cards.size());
+  for (const auto& [key, count] : cards) models.push_back({key.first, key.second, count});
+  std::ranges::stable_sort(models, std::greater(), &GpuModel::cards);
   return models;
 }
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "common/candidate_output.hpp"
 #include "server-stub/views/formats.hpp"
 #include "server-stub/views/result_files.hpp"
 
@@ -32,27 +33,15 @@ namespace {
 std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
 
 Json candidate_json(const BatchCandidate& candidate, const std::filesystem::path& project_folder) {
-  const Candidate& found = candidate.found;
   const auto file = result_folder(project_folder, candidate.batch_id) /
                     result_file_name(candidate.series_id, candidate.series);
-  return {{"batch", candidate.batch},
-          {"rank", candidate.rank},
-          {"frequency_hz", found.frequency_hz},
-          {"significance", found.significance},
-          {"is_significant", found.is_significant},
-          {"dispersion_measure", found.dispersion_measure},
-          {"power", found.power},
-          {"harmonics", found.best.harmonics},
-          {"period_s", found.best.period_s},
-          {"radius_lt_s", found.best.radius_lt_s},
-          {"phase_rad", found.best.phase_rad},
-          {"score", found.best.score},
-          {"sigma", found.best.sigma},
-          {"detections", found.detections},
-          {"flags", found.flags},
-          {"series", candidate.series},
-          {"validated", candidate.validated},
-          {"file", candidate.validated ? Json(file.string()) : Json()}};
+  Json json = candidate.found;
+  json.update({{"batch", candidate.batch},
+               {"rank", candidate.rank},
+               {"series", candidate.series},
+               {"validated", candidate.validated},
+               {"file", candidate.validated ? Json(file.string()) : Json()}});
+  return json;
 }
 
 }  // namespace

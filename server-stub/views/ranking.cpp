@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <map>
-#include <tuple>
 
 namespace pulsegrid::server::views {
 namespace {
@@ -124,8 +123,8 @@ Ranking rank_batch(Database& database, Id batch_id, const RankingOptions& option
   thin_out_noise(evidence.series, extent.trials, weak_rows_per_series * std::max(options.depth, options.top));
 
   for (auto& found : sift(evidence.series, extent)) {
-    const std::int64_t rank = std::ssize(ranking.candidates) + 1;
-    if (rank > options.top) break;
+    if (std::ssize(ranking.candidates) == options.top) break;
+    const std::size_t rank = ranking.candidates.size() + 1;
     const auto& origin = evidence.origins[found.series];
     ranking.candidates.push_back(
         {std::move(found), batch_id, name, rank, origin.series_id, origin.label, origin.validated});
@@ -134,10 +133,7 @@ Ranking rank_batch(Database& database, Id batch_id, const RankingOptions& option
 }
 
 void merge_rankings(std::vector<BatchCandidate>& candidates) {
-  std::ranges::stable_sort(candidates, {}, [](const BatchCandidate& candidate) {
-    const Candidate& found = candidate.found;
-    return std::tuple(!found.is_significant || !found.flags.empty(), -found.significance, candidate.rank);
-  });
+  std::ranges::stable_sort(candidates, ranks_before, &BatchCandidate::found);
 }
 
 }  // namespace pulsegrid::server::views

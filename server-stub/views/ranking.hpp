@@ -9,7 +9,7 @@ struct BatchCandidate {
   Candidate found;
   Id batch_id = 0;
   std::string batch;
-  std::int64_t rank = 0;  ///< Within its batch, from 1.
+  std::size_t rank = 0;  ///< Within its batch, from 1.
   Id series_id = 0;
   std::string series;
   bool validated = true;

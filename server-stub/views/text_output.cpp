@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "common/candidate_output.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 #include "server-stub/views/formats.hpp"
@@ -69,17 +70,11 @@ void add_failed_work_unit(std::string& text, const FailedWorkUnit& unit) {
 }
 
 void add_candidates(std::string& text, const std::vector<BatchCandidate>& candidates) {
-  add_line(text,
-           "Rank  Frequency (Hz)   Sigma       DM  Harmonics  Orbit (s)  Radius (lt-s)  Phase (rad)  Series");
+  add_line(text, "{}", candidate_table_heading);
   for (const auto& candidate : candidates) {
-    const Candidate& found = candidate.found;
-    auto notes = found.flags;
-    if (!found.is_significant) notes.emplace_back("not significant");
-    if (!candidate.validated) notes.emplace_back("unconfirmed");
-    add_line(text, "{:4}  {:14.6f}  {:6.1f}  {:7.2f}  {:9}  {:9.1f}  {:13.6f}  {:11.4f}  {}{}",
-             candidate.rank, found.frequency_hz, found.significance, found.dispersion_measure,
-             found.best.harmonics, found.best.period_s, found.best.radius_lt_s, found.best.phase_rad,
-             candidate.series, notes.empty() ? "" : fmt::format(" ({})", fmt::join(notes, ", ")));
+    add_line(text, "{}",
+             candidate_table_row(candidate.rank, candidate.found, candidate.series,
+                                 candidate.validated ? "" : "unconfirmed"));
   }
 }
 
