@@ -73,15 +73,25 @@ Account open_account(const Fetch& fetch, const std::string& url, const AttachOpt
   if (password.empty()) throw Error(ExitCode::bad_input, "{}: the password is empty", options.password_file);
   const auto email = options.email.empty() ? random_hex(8) + "@pulsegrid.invalid" : options.email;
   const auto hash = protocol::hash_password(password, email);
+  // BOINC's server lets no two accounts share a name.
+  const auto name = options.user_name.empty() ? "Volunteer " + random_hex(4) : options.user_name;
   const auto ask = [&](std::string_view page) {
-    const auto query = protocol::format_account_query({email, hash, options.user_name});
+    const auto query = protocol::format_account_query({email, hash, name});
     return protocol::parse_account_reply(get_page(fetch, url + std::string(page), query));
   };
 
   protocol::AccountReply reply;
   if (has_password) reply = ask(protocol::lookup_account_page);
   const bool is_new = !has_password || reply.error == protocol::account_error::unknown_account;
-  if (is_new) reply = ask(protocol::create_account_page);
+  try {
+    if (is_new) reply = ask(protocol::create_account_page);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    // BOINC's server answers a name that is taken with a PHP error.
+    throw Error(ExitCode::failure,
+                "{}: cannot create an account ({}); if the name \"{}\" is taken, give another --name", url,
+                error.what(), name);
+  }
   if (reply.error == 0) return {parse_key(reply.authenticator, url), is_new};
   throw Error(ExitCode::failure, "{}: cannot {}: {} (error {}){}", url,
               is_new ? "create an account" : "log in",

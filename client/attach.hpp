@@ -10,8 +10,8 @@ namespace pulsegrid::client {
 
 struct AttachOptions {
   std::string url;
-  std::string key_file;  ///< Empty to create an account; "-" for standard input.
-  std::string user_name = "Volunteer";
+  std::string key_file;       ///< Empty to create an account; "-" for standard input.
+  std::string user_name;      ///< Empty for one that is made up.
   std::string email;          ///< Empty for an invented address that reaches nobody.
   std::string password_file;  ///< Like `key_file`. Empty for an account that only its key opens.
   int share = 0;              ///< 0 to leave it as it is.

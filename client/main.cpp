@@ -32,8 +32,9 @@ void add_attach(CLI::App& app, Options& options) {
   command.add_option("url", options.attach.url, "The project's address")->required();
   auto* key = command.add_option("--key-file", options.attach.key_file,
                                  "A file with an account key; - for standard input");
-  command.add_option("--name", options.attach.user_name, "The new account's public name")
-      ->capture_default_str()
+  command
+      .add_option("--name", options.attach.user_name,
+                  "The new account's public name [Volunteer, and a number]")
       ->excludes(key);
   auto* email =
       command.add_option("--email", options.attach.email, "The account's address [none]")->excludes(key);

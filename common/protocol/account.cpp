@@ -61,7 +61,8 @@ AccountRequest parse_account_query(std::string_view query) {
 AccountReply parse_account_reply(std::string_view text) {
   const auto document = parse_xml(text, "account_out");
   AccountReply reply;
-  XmlReader(document.document_element()).read(reply);
+  // PHP's warnings may come first, as HTML.
+  for (const char* root : {"account_out", "error"}) XmlReader(document.child(root)).read(reply);
   if (reply.authenticator.empty() && reply.error == 0) {
     throw Error(ExitCode::bad_input, "account_out: it holds neither a key nor an error");
   }

@@ -28,18 +28,20 @@ FileDescriptor lock_folder(const fs::path& folder) {
 
 /// Also fills `contents`, so that what is stored is what was checked.
 Release check_signatures(const Bundle& bundle, std::vector<std::string>& contents) {
+  const auto public_key = bundle.public_key();
   Release release{.cpu_version = {.app_name = std::string(protocol::app_name),
                                   .version_num = bundle.version_num,
                                   .platform = bundle.platform,
                                   .api_version = bundle.api_version},
-                  .code_sign_key = std::string(trim(bundle.public_key())),
+                  .code_sign_key = std::string(trim(public_key)),
                   .min_glibc = bundle.min_glibc};
   for (const auto& file : bundle.files) {
     const auto& bytes = contents.emplace_back(bundle.contents(file));
+    const auto signature = bundle.signature(file);
     const protocol::FileInfo info{.name = file.name,
                                   .bytes = bytes.size(),
                                   .md5 = md5_hex(bytes),
-                                  .signature = std::string(trim(bundle.signature(file))),
+                                  .signature = std::string(trim(signature)),
                                   .executable = true};
     if (!is_signed_by(release.code_sign_key, info.md5, info.signature)) {
       throw Error(ExitCode::bad_input,

@@ -36,9 +36,9 @@ std::vector<std::string> job_flags(const BoincBatch& batch, const WorkNeeds& nee
     flags.insert(flags.end(), {flag, fmt::format("{}", value)});
   };
   add("--appname", protocol::app_name);
-  add("--command_line",
-      fmt::format("{} -i series -t templates -l interference -o result.cand -c checkpoint -W",
-                  fmt::join(to_arguments(batch.inputs.settings), " ")));
+  add("--command_line", fmt::format("{} -i series -t templates{} -o result.cand -c checkpoint -W",
+                                    fmt::join(to_arguments(batch.inputs.settings), " "),
+                                    batch.inputs.zap_list.empty() ? "" : " -l interference"));
   add("--batch", batch.number);
   add("--min_quorum", batch.quorum);
   add("--target_nresults", batch.quorum);

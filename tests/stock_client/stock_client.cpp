@@ -55,12 +55,12 @@ std::string StockClient::prepare() {
   return errno_error(ExitCode::failure, "the stock client", "cannot make a network namespace for it").what();
 }
 
-StockClient::StockClient(std::map<std::string, std::string> environment, const std::string& options)
+StockClient::StockClient(std::map<std::string, std::string> environment)
     : environment_(std::move(environment)) {
   // At BOINC's usual idle priority, a task would wait for every other test.
   folder_.write("cc_config.xml", R"(<cc_config><options>
     <dont_contact_ref_site>1</dont_contact_ref_site><no_priority_change>1</no_priority_change>
-    <ncpus>1</ncpus>)" + options + "</options></cc_config>\n");
+    <ncpus>1</ncpus></options></cc_config>)");
   folder_.write("global_prefs_override.xml", R"(<global_preferences>
     <leave_apps_in_memory>1</leave_apps_in_memory><disk_min_free_gb>0</disk_min_free_gb>
     <disk_max_used_pct>100</disk_max_used_pct></global_preferences>)");

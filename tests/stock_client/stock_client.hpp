@@ -14,8 +14,7 @@ class StockClient {
   /// Returns why the client cannot be run here, or nothing.
   static std::string prepare();
 
-  /// `options` go into cc_config.xml.
-  StockClient(std::map<std::string, std::string> environment, const std::string& options);
+  explicit StockClient(std::map<std::string, std::string> environment);
 
   void start();
   void stop();

@@ -41,8 +41,8 @@ class StockVolunteer : public ChainFixture {
     succeed(command);
   }
 
-  void start_stock_client(const std::string& options = "") {
-    stock = std::make_unique<StockClient>(drivers.environment(), options);
+  void start_stock_client() {
+    stock = std::make_unique<StockClient>(drivers.environment());
     stock->start();
     stock->tell({"--set_run_mode", "always"});
     stock->tell({"--set_gpu_mode", "always"});

@@ -1,0 +1,184 @@
+<scheduler_reply>
+<scheduler_version>803</scheduler_version>
+<dont_use_dcf/>
+<master_url>http://127.0.0.1:8000/trial/</master_url>
+<request_delay>7.000000</request_delay>
+<project_name>trial</project_name>
+<userid>2</userid>
+<user_name>Bob</user_name>
+<user_total_credit>0.000000</user_total_credit>
+<user_expavg_credit>0.000000</user_expavg_credit>
+<user_create_time>1798911354</user_create_time>
+<email_hash>f58c8d1b8dd7a16c5bc1ee712d98caad</email_hash>
+<cross_project_id>793b9b2b6f1cab3379b854423e608c4b</cross_project_id>
+<external_cpid>e6b65116128df41e3d3da343f0214aec</external_cpid>
+
+<hostid>1</hostid>
+<host_total_credit>0.000000</host_total_credit>
+<host_expavg_credit>0.000000</host_expavg_credit>
+<host_venue></host_venue>
+<host_create_time>1798911362</host_create_time>
+<team_name></team_name>
+<file_info>
+    <name>pulsar_485d1ef190bb.binary</name>
+    <url>http://127.0.0.1:8000/trial/download/24b/pulsar_485d1ef190bb.binary</url>
+    <md5_cksum>c1001a7b2946c6f0be5bdc469d98e60f</md5_cksum>
+    <nbytes>51189</nbytes>
+</file_info>
+<file_info>
+<no_delete/>
+    <name>8a16c1b593d4b610d00cdea9a5d668d6.bank</name>
+    <url>http://127.0.0.1:8000/trial/download/2d5/8a16c1b593d4b610d00cdea9a5d668d6.bank</url>
+    <md5_cksum>be852be5b46596af122a24aa69221566</md5_cksum>
+    <nbytes>604</nbytes>
+</file_info>
+<file_info>
+<no_delete/>
+    <name>a59b054e8ef7a3a30bbc7135d8060cd4.zap</name>
+    <url>http://127.0.0.1:8000/trial/download/370/a59b054e8ef7a3a30bbc7135d8060cd4.zap</url>
+    <md5_cksum>ce9d7b2a6a05f9da98622f8534280705</md5_cksum>
+    <nbytes>7</nbytes>
+</file_info>
+<workunit>
+    <rsc_fpops_est>178498593.936176</rsc_fpops_est>
+    <rsc_fpops_bound>1000000000000000.000000</rsc_fpops_bound>
+    <rsc_memory_bound>85665190.000000</rsc_memory_bound>
+    <rsc_disk_bound>33606232.000000</rsc_disk_bound>
+    <name>pulsar_485d1ef190bb</name>
+    <app_name>pulsegrid</app_name>
+<command_line>
+-f 400 -A 0.04 -P 3 -B 301 -i series -t templates -l interference -o result.cand -c checkpoint -W
+</command_line>
+<file_ref>
+    <file_name>pulsar_485d1ef190bb.binary</file_name>
+    <open_name>series</open_name>
+</file_ref>
+<file_ref>
+    <file_name>8a16c1b593d4b610d00cdea9a5d668d6.bank</file_name>
+    <open_name>templates</open_name>
+</file_ref>
+<file_ref>
+    <file_name>a59b054e8ef7a3a30bbc7135d8060cd4.zap</file_name>
+    <open_name>interference</open_name>
+</file_ref>
+</workunit>
+<file_info>
+    <name>my_downLoad_x_bin4_8c40f4499ab1.bin4.gz</name>
+    <url>http://127.0.0.1:8000/trial/download/1d4/my_downLoad_x_bin4_8c40f4499ab1.bin4.gz</url>
+    <md5_cksum>d51b61f68d71c5f87c893c3e18ccd2fc</md5_cksum>
+    <nbytes>22892</nbytes>
+</file_info>
+<file_info>
+<no_delete/>
+    <name>8a16c1b593d4b610d00cdea9a5d668d6.bank</name>
+    <url>http://127.0.0.1:8000/trial/download/2d5/8a16c1b593d4b610d00cdea9a5d668d6.bank</url>
+    <md5_cksum>be852be5b46596af122a24aa69221566</md5_cksum>
+    <nbytes>604</nbytes>
+</file_info>
+<file_info>
+<no_delete/>
+    <name>a59b054e8ef7a3a30bbc7135d8060cd4.zap</name>
+    <url>http://127.0.0.1:8000/trial/download/370/a59b054e8ef7a3a30bbc7135d8060cd4.zap</url>
+    <md5_cksum>ce9d7b2a6a05f9da98622f8534280705</md5_cksum>
+    <nbytes>7</nbytes>
+</file_info>
+<workunit>
+    <rsc_fpops_est>178498593.936176</rsc_fpops_est>
+    <rsc_fpops_bound>1000000000000000.000000</rsc_fpops_bound>
+    <rsc_memory_bound>85665190.000000</rsc_memory_bound>
+    <rsc_disk_bound>33577935.000000</rsc_disk_bound>
+    <name>my_downLoad_x_bin4_8c40f4499ab1</name>
+    <app_name>pulsegrid</app_name>
+<command_line>
+-f 400 -A 0.04 -P 3 -B 301 -i series -t templates -l interference -o result.cand -c checkpoint -W
+</command_line>
+<file_ref>
+    <file_name>my_downLoad_x_bin4_8c40f4499ab1.bin4.gz</file_name>
+    <open_name>series</open_name>
+</file_ref>
+<file_ref>
+    <file_name>8a16c1b593d4b610d00cdea9a5d668d6.bank</file_name>
+    <open_name>templates</open_name>
+</file_ref>
+<file_ref>
+    <file_name>a59b054e8ef7a3a30bbc7135d8060cd4.zap</file_name>
+    <open_name>interference</open_name>
+</file_ref>
+</workunit>
+<file_info>
+    <name>pulsar_485d1ef190bb_0_r1792441402_0</name>
+    <generated_locally/>
+    <upload_when_present/>
+    <max_nbytes>1048576</max_nbytes>
+    <url>http://127.0.0.1:8000/trial_cgi/file_upload_handler</url>
+  </file_info>
+  <result>
+<report_deadline>1799516162</report_deadline>
+<wu_name>pulsar_485d1ef190bb</wu_name>
+<name>pulsar_485d1ef190bb_0</name>
+    <file_ref>
+      <file_name>pulsar_485d1ef190bb_0_r1792441402_0</file_name>
+      <open_name>result.cand</open_name>
+    </file_ref>
+  
+    <platform>x86_64-pc-linux-gnu</platform>
+    <version_num>100</version_num>
+    <plan_class>opencl_nvidia</plan_class>
+</result>
+<file_info>
+    <name>my_downLoad_x_bin4_8c40f4499ab1_0_r229048964_0</name>
+    <generated_locally/>
+    <upload_when_present/>
+    <max_nbytes>1048576</max_nbytes>
+    <url>http://127.0.0.1:8000/trial_cgi/file_upload_handler</url>
+  </file_info>
+  <result>
+<report_deadline>1799516162</report_deadline>
+<wu_name>my_downLoad_x_bin4_8c40f4499ab1</wu_name>
+<name>my_downLoad_x_bin4_8c40f4499ab1_0</name>
+    <file_ref>
+      <file_name>my_downLoad_x_bin4_8c40f4499ab1_0_r229048964_0</file_name>
+      <open_name>result.cand</open_name>
+    </file_ref>
+  
+    <platform>x86_64-pc-linux-gnu</platform>
+    <version_num>100</version_num>
+    <plan_class>opencl_nvidia</plan_class>
+</result>
+<code_sign_key>
+1024
+d98b77d140bf772266e94ee76e51fe3aaab24409ad779d709ef56b890ee19a3a
+2d2a3ef23486e999231efa9a2a17d11cf7e2f2e1aa0839dba0bfb84317900602
+8187906d237f33f5cfbf374cff2cfa2e80277a01e539a8632a2c53d10824c4ad
+4685b7d391be6f75d124d8d454772c500e67a16c284ffef56d5295345b3529c5
+0000000000000000000000000000000000000000000000000000000000000000
+0000000000000000000000000000000000000000000000000000000000000000
+0000000000000000000000000000000000000000000000000000000000000000
+0000000000000000000000000000000000000000000000000000000000010001
+.
+</code_sign_key>
+<gui_urls>
+    <gui_url>
+        <name>Message boards</name>
+        <description>Correspond with other users on the trial message boards</description>
+        <url>http://127.0.0.1:8000/trial/forum_index.php</url>
+    </gui_url>
+    <gui_url>
+        <name>Your account</name>
+        <description>View your account information</description>
+        <url>http://127.0.0.1:8000/trial/home.php</url>
+    </gui_url>
+    <gui_url>
+        <name>Your tasks</name>
+        <description>View the last week or so of computational work</description>
+        <url>http://127.0.0.1:8000/trial/results.php?userid=2</url>
+    </gui_url>
+    
+</gui_urls>
+<rss_feeds>
+    <rss_feed>
+        <url>http://127.0.0.1:8000/trial/notices.php?userid=2&auth=2_e4ee3483da59ae63438316a97230c4b3</url>
+        <poll_interval>86400</poll_interval>
+    </rss_feed>
+</rss_feeds>
+</scheduler_reply>
