@@ -58,6 +58,19 @@ int harmonic_number(Views views, const Detection& view, const SearchExtent& exte
   return best.second;
 }
 
+/// A row at n times the frequency, from the same template, is rounded n times more finely.
+double finer_frequency_hz(Views views, const Detection& view) {
+  const ResultRow& row = *view.row;
+  for (int multiple = 8; multiple > 1; --multiple) {
+    const auto* higher = view_at(views, view, multiple, [&](const Detection& other) {
+      return other.stands_out() && has_share(0.1, view)(other) && other.row->period_s == row.period_s &&
+             other.row->radius_lt_s == row.radius_lt_s && other.row->phase_rad == row.phase_rad;
+    });
+    if (higher != nullptr) return higher->row->frequency_hz / multiple;
+  }
+  return row.frequency_hz;
+}
+
 }  // namespace
 
 Fundamental find_fundamental(Views views, const SearchExtent& extent) {
@@ -72,7 +85,8 @@ Fundamental find_fundamental(Views views, const SearchExtent& extent) {
   const auto* plain = view_at(views, *view, 1, [&](const Detection& other) {
     return other.row->radius_lt_s == 0 && has_share(equal_share, *view)(other);
   });
-  return {plain != nullptr ? plain : view, harmonic};
+  if (plain != nullptr) view = plain;
+  return {view, harmonic, finer_frequency_hz(views, *view) / harmonic};
 }
 
 }  // namespace pulsegrid

@@ -10,6 +10,7 @@ namespace pulsegrid {
 struct Fundamental {
   const Detection* view;
   int harmonic;
+  double frequency_hz;  ///< Finer than the grid, where rows at higher harmonics tell.
 };
 
 /// `views` are the rows of one observation, strongest first, and the source is that of the first.

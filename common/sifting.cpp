@@ -63,9 +63,9 @@ double log_false_alarm(const ResultRow& row, const SearchExtent& extent) {
 Candidate describe(const Source& source, double highest_dm, const SearchExtent& extent) {
   constexpr double terrestrial_dm = 2;
   const Detection& strongest = *source.views.front();
-  const auto [view, harmonic] = source.fundamental;
+  const auto [view, harmonic, frequency_hz] = source.fundamental;
   const double log_chance = log_false_alarm(*strongest.row, extent);
-  Candidate candidate{.frequency_hz = view->row->frequency_hz / harmonic,
+  Candidate candidate{.frequency_hz = frequency_hz,
                       .series = view->index,
                       .best = *view->row,
                       .dispersion_measure = view->searched->dispersion_measure,

@@ -14,7 +14,7 @@ struct KnownPulsar {
   const char* label;
   const char* file;
   double frequency_hz;
-  double tolerance_hz;  ///< A third of a bin.
+  double tolerance_hz;
   double least_power;
 };
 
@@ -31,8 +31,8 @@ TEST_P(KnownPulsars, ComeFirstAtTheirFundamentalWithNoFlags) {
 
 // The least powers are 0.7 of those that the data's description gives.
 INSTANTIATE_TEST_SUITE_P(Search, KnownPulsars,
-                         testing::Values(KnownPulsar{"GbtDat", "GBT_J1807-0847.dat", 6.1083, 0.016, 9030},
-                                         KnownPulsar{"GbtTim", "GBT_J1807-0847.tim", 6.1083, 0.016, 9380},
+                         testing::Values(KnownPulsar{"GbtDat", "GBT_J1807-0847.dat", 6.1083, 0.003, 9030},
+                                         KnownPulsar{"GbtTim", "GBT_J1807-0847.tim", 6.1083, 0.003, 9380},
                                          KnownPulsar{"B1929", "lovell_B1929+10.tim", 4.41430, 0.001, 25'900},
                                          KnownPulsar{"B0626", "lovell_B0626+24.tim", 2.09824, 0.0012, 1246}),
                          [](const auto& test) { return test.param.label; });

@@ -84,6 +84,11 @@ TEST(Sifting, PassesOverASubharmonicThatWinsByChance) {
   EXPECT_EQ(sifted({series_of({row_of(15.85, 930, 16), row_of(31.7, 900, 8)})}).at(0).frequency_hz, 31.7);
 }
 
+TEST(Sifting, TakesAFinerFrequencyFromAHigherHarmonic) {
+  EXPECT_DOUBLE_EQ(sifted({series_of({row_of(31.7, 900, 8), row_of(126.8016, 200, 2)})}).at(0).frequency_hz,
+                   31.7004);
+}
+
 TEST(Sifting, InfersAFundamentalBelowTheSearchedBand) {
   const auto found = sifted({series_of({row_of(0.6, 900, 16), row_of(0.9, 700, 16)})});
   ASSERT_EQ(found.size(), 1);

@@ -66,9 +66,8 @@ std::string draw_dispersion(const Candidate& candidate, const SearchDone& search
     points.push_back({dm, power});
     highest = std::max(highest, power);
   }
-  dms.push_back(search.min_dm);
   Plot chart("Power against dispersion measure",
-             from_zero("DM (pc/cm³)", std::max(1.0, 1.1 * std::ranges::max(dms))),
+             from_zero("DM (pc/cm³)", std::max(1.0, std::ranges::max(dms))),
              from_zero("Power", 1.05 * highest));
   if (points.size() > 40) {
     chart.line(points);

@@ -48,6 +48,7 @@ std::string par_file(const Portrait& portrait) {
   if (!header.barycentric)
     text += "# The series was not barycentred: these values are the telescope's, not the barycentre's.\n";
   if (!header.has_position) text += "# The series gives no position.\n";
+  if (!header.has_dispersion_measure) text += "# The series gives no DM.\n";
   add("PSRJ", pulsar_name(header));
   add("RAJ", sexagesimal(header.has_position ? header.right_ascension : 0));
   add("DECJ", sexagesimal(header.has_position ? header.declination : 0));
