@@ -185,6 +185,10 @@ std::vector<ChannelLevel> survey_channels(const FilterbankFile& file, Masking ma
   for (std::size_t i = 0; i < live.size(); ++i) {
     if (judge.is_bad(i)) levels[static_cast<std::size_t>(live[i] - surveys.data())] = {};
   }
+  if (std::ranges::all_of(levels, [](const ChannelLevel& level) { return level.deviation == 0; })) {
+    throw Error(ExitCode::bad_input, "{}: interference spoils every channel; --no-mask keeps them",
+                file.path().string());
+  }
   return levels;
 }
 

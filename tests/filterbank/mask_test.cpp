@@ -23,6 +23,14 @@ TEST_F(Masks, BadChannelsAreLeftOut) {
   EXPECT_EQ(make_mask(file, Masking::only_dead_channels).bad_channels(), 1U);
 }
 
+TEST_F(Masks, AFileWithNoGoodChannelIsRefused) {
+  const FilterbankFile file = open({.channels = 16, .signal = [](int time, int channel) {
+                                      return std::sin(0.17 * (channel + 1) * time);
+                                    }});
+  EXPECT_THAT(error_message(ExitCode::bad_input, [&] { make_mask(file); }),
+              HasSubstr("spoils every channel"));
+}
+
 TEST_F(Masks, BurstsOfAnyWidthGoAndLittleElse) {
   const FilterbankFile file =
       open({.spectra = 65536, .signal = [](int time, int channel) {
