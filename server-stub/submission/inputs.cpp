@@ -55,7 +55,7 @@ std::string convert_zap_list(const Inputs& inputs, const fs::path& folder) {
 std::string as_one_file(const std::string& series, const fs::path& folder) {
   const auto extension = fs::path(series).extension();
   if (extension != ".dat" && extension != ".inf") return as_argument(series);
-  return ask_program("pulsegrid", {"prepare", "--json", "--out", folder, as_argument(series)})
+  return ask_program("pulsegrid", {"prepare", "--json", "--float32", "--out", folder, as_argument(series)})
       .at("series")
       .at(0)
       .at("file");
