@@ -9,12 +9,11 @@ void check_xml_limits(std::string_view message) {
   int depth = 0;
   std::int64_t items = 0;
   for (auto start = message.find('<'); start != npos;) {
-    const auto* const stop =
-        std::find_if(message.begin() + start + 1, message.end(), [](char c) { return c == '<' || c == '>'; });
-    auto end = static_cast<std::size_t>(stop - message.begin());
-    if (stop == message.end()) break;
-    const auto tag = message.substr(start + 1, end - start - 1);
-    items += 1 + std::ranges::count(tag, '=');
+    auto next = message.find('<', start + 1);
+    // An attribute's value may hold a ">", so all up to the next tag is searched for attributes.
+    const auto stretch = message.substr(start + 1, next - start - 1);
+    const auto tag = stretch.substr(0, stretch.find('>'));
+    items += 1 + std::ranges::count(stretch, '=');
     if (tag.starts_with('/')) {
       depth = std::max(0, depth - 1);
     } else if (!tag.ends_with('/') && !tag.starts_with('?') && !tag.starts_with('!')) {
@@ -26,14 +25,11 @@ void check_xml_limits(std::string_view message) {
       throw Error(ExitCode::bad_input, "A message may have {} tags and attributes", max_xml_items);
     }
     if (tag == "stderr_out") {
-      // Unless it is closed, the parser takes what follows for markup.
-      if (const auto close = message.find("</stderr_out>", end); close != npos) {
-        end = close;
-      } else {
-        throw Error(ExitCode::bad_input, "<stderr_out> is not closed");
-      }
+      next = message.find("</stderr_out>", start);
+      // The parser would take what follows for markup.
+      if (next == npos) throw Error(ExitCode::bad_input, "<stderr_out> is not closed");
     }
-    start = message.find('<', end);
+    start = next;
   }
 }
 

@@ -37,6 +37,9 @@ void back_up(Project& project, const std::filesystem::path& target) {
   if (std::filesystem::exists(whole)) {
     throw Error(ExitCode::usage, "{}: it exists already; name a new folder for each backup", target.string());
   }
+  if (!std::filesystem::relative(whole, project.folder).string().starts_with("..")) {
+    throw Error(ExitCode::usage, "{}: a backup must lie outside the project's folder", target.string());
+  }
   const std::filesystem::path partial = whole.string() + ".part-" + random_hex(4);
   try {
     copy_project(project, partial);

@@ -19,8 +19,8 @@ struct Policy {
 /// A name that no batch has is bad input.
 Id find_batch(Database& database, const std::string& name);
 
-/// Runs in the caller's transaction, and leaves work units as they are. Returns whether the quorum changed.
-bool store_policy(Database& database, Id batch_id, const Policy& policy);
+/// Runs in the caller's transaction, and leaves work units as they are.
+void store_policy(Database& database, Id batch_id, const Policy& policy);
 
 /// A new quorum applies to the work units that are still open.
 void set_policy(Database& database, Id batch_id, const Policy& policy, UnixTime now);

@@ -76,6 +76,7 @@ TEST_F(UnderLoad, AdminCommandsWorkAndABackupCanBeServed) {
   };
   EXPECT_TRUE(admin("backup", "copy/").status.succeeded());
   EXPECT_THAT(admin("backup", "copy").errors, HasSubstr("exists already"));
+  EXPECT_THAT(admin("backup", "project/inputs/copy").errors, HasSubstr("outside the project"));
   EXPECT_TRUE(admin("pause", "part1").status.succeeded());
   EXPECT_TRUE(admin("resume", "part1").status.succeeded());
   await_visits(20);
