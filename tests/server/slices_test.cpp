@@ -1,6 +1,7 @@
 // The real programs' inputs and results, through `submit` and the validator.
 
 #include "common/bank_file.hpp"
+#include "common/result_compare.hpp"
 #include "common/text.hpp"
 #include "tests/server/project_fixture.hpp"
 
@@ -33,14 +34,16 @@ class RealApp : public ProjectTest {
     }
   }
 
-  void expect_the_apps_own_result(const std::string& flags) {
+  /// The last series' result on the server.
+  std::vector<ResultRow> stored_rows() {
     EXPECT_EQ(ask("SELECT problem FROM tasks WHERE state != 'valid'"), "");
+    return parse_result(ask("SELECT contents FROM results ORDER BY series_id DESC LIMIT 1"), "the server's")
+        .rows;
+  }
+
+  std::vector<ResultRow> apps_own_rows(const std::string& flags) {
     succeed("pulsegrid-app --backend cpu -o whole.cand " + flags);
-    const auto whole = read_result(scratch / "whole.cand").rows;
-    EXPECT_THAT(whole, Not(IsEmpty()));
-    const auto stored = ask("SELECT contents FROM results ORDER BY series_id DESC LIMIT 1");
-    EXPECT_EQ(format_result({.rows = parse_result(stored, "the server's").rows}),
-              format_result({.rows = whole}));
+    return read_result(scratch / "whole.cand").rows;
   }
 };
 
@@ -61,14 +64,13 @@ TEST_F(RealApp, SlicesMergeIntoExactlyTheUnslicedResult) {
     succeed("pulsegrid-server submit project --bank b --quorum 1 -A 1 --task-minutes 3e-6 p.binary");
     ASSERT_GE(database.value<int>("SELECT min(slices) FROM series"), 6);
     compute_all();
-    expect_the_apps_own_result("-i p.binary -t b -A 1");
-    const auto rows = read_result(scratch / "whole.cand").rows;
+    const auto rows = apps_own_rows("-i p.binary -t b -A 1");
+    EXPECT_EQ(format_result({.rows = stored_rows()}), format_result({.rows = rows}));
     EXPECT_THAT(rows, SizeIs(max_result_rows));
     EXPECT_EQ(rows[0].score == max_score, power > 1000);
     std::ranges::reverse(orbits);
     write_bank(scratch / "b", orbits);
-    succeed("pulsegrid-app --backend cpu -o reversed.cand -i p.binary -t b -A 1");
-    EXPECT_NE(read_result(scratch / "reversed.cand").rows, rows) << "no tie was tested";
+    EXPECT_NE(apps_own_rows("-i p.binary -t b -A 1"), rows) << "no tie was tested";
   }
 }
 
@@ -87,7 +89,9 @@ TEST_F(RealApp, PrestoAndSigprocSeriesAreTakenDirectly) {
                 "WHERE id = 2"),
             "q.dat Q 12.5 32.768");
   compute_all();
-  expect_the_apps_own_result("-i q.dat -t b -l z -A 1");
+  EXPECT_THAT(compare_results(stored_rows(), apps_own_rows("-i q.dat -t b -l z -A 1")).differences,
+              IsEmpty());
+  EXPECT_THAT(stored_rows(), SizeIs(max_result_rows));
 }
 
 TEST_F(RealApp, OneBadInputStopsTheWholeSubmission) {

@@ -186,7 +186,8 @@ TEST_F(Restart, ACheckpointOfVersionOneStillResumes) {
   folder_.write("mains.zap", "49 51\n");
   folder_.write("noise.binary", RawSeries{}.of_noise());
   fs::copy_file(FIXTURES "/version_1.checkpoint", folder_ / "saved");
-  flags_ = {{"noise.binary"}, {"noise.cand"}, "orbits.bank", "mains.zap", "saved", {400, 0.5, 2, 101}, "cpu"};
+  flags_ = {{"noise.binary"}, {"noise.cand"}, "orbits.bank", "mains.zap", "saved", {400, 0.5, 2, 101}};
+  flags_.backend = "cpu";
   EXPECT_EQ(resumed_at(succeed()), 512U);
   EXPECT_TRUE(agree(parse_result(uninterrupted_results()[0], "uninterrupted").rows,
                     read_result(folder_ / "noise.cand").rows));

@@ -20,10 +20,9 @@ constexpr std::uint32_t searched_bins = 321'600;
 }  // namespace
 
 CheckedSeries made_up_series(const std::string& name, std::size_t templates) {
-  const auto hash = md5_hex(name);
   const WorkNeeds needs{1, templates, 1e9 * static_cast<double>(templates), 100 << 20, 300 << 20, 200 << 20};
   return {name,
-          {hash + ".bin4", 2 << 20, hash},
+          {name + ".bin4", 2 << 20, md5_hex(name)},
           {name.substr(0, name.find('_')), 55000, 30, 64e-6, padded_duration_s / 3, padded_duration_s,
            first_bin, searched_bins, needs}};
 }
@@ -60,7 +59,7 @@ std::vector<std::string> create_survey(const std::filesystem::path& folder, std:
   for (std::size_t first = 0; first < work_units; first += series_per_batch) {
     Search search{.bank = {bank.begin(), bank.end()}, .bank_label = "orbits.bank"};
     for (auto i = first; i < std::min(work_units, first + series_per_batch); ++i) {
-      search.series.push_back(made_up_series(fmt::format("beam{}_{}.bin4", i / 500, i % 500), bank.size()));
+      search.series.push_back(made_up_series(fmt::format("beam{:04}_{:03}", i / 500, i % 500), bank.size()));
     }
     submit(
         project, search,
