@@ -117,6 +117,10 @@ std::string StockClient::logs() const {
   return text;
 }
 
+bool StockClient::eventually_logs(std::string_view words) const {
+  return eventually([&] { return logs().find(words) != std::string::npos; });
+}
+
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(4);
   while (!condition()) {

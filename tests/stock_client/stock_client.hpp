@@ -27,6 +27,7 @@ class StockClient {
   [[nodiscard]] char app_state() const;
   /// The client's own log, then each slot's.
   [[nodiscard]] std::string logs() const;
+  [[nodiscard]] bool eventually_logs(std::string_view words) const;
 
  private:
   [[nodiscard]] CapturedRun run_boinccmd(std::vector<std::string> arguments) const;

@@ -1,5 +1,6 @@
 // Debian's BOINC client against our server, with the signed bundle.
 
+#include <cmath>
 #include <regex>
 
 #include "common/text.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
+
+/// A delay of no time, which the driver logs when a search launches a kernel.
+const fake::Fault note_a_search{.action = fake::Action::delay};
 
 class StockVolunteer : public ChainFixture {
  protected:
@@ -31,14 +35,32 @@ class StockVolunteer : public ChainFixture {
       fmt::print("{}{}", stock->logs(), succeed({"pulsegrid-server", "status", "project"}));
   }
 
-  /// One work unit, which needs two accounts to agree.
-  void submit(const std::string& samples, int templates) {
+  void simulate(const std::string& samples, long templates) {
     succeed({"pulsegrid", "simulate", "pulsar.binary", "--samples", samples, "--bank", "orbits.bank",
              "--templates", std::to_string(templates)});
-    std::vector<std::string> command{"pulsegrid-server", "submit",      "project",
-                                     "--bank",           "orbits.bank", "pulsar.binary"};
+  }
+
+  static std::vector<std::string> with_settings(std::vector<std::string> command) {
     command.insert(command.end(), FakeDrivers::compiled_flags.begin(), FakeDrivers::compiled_flags.end());
-    succeed(command);
+    return command;
+  }
+
+  /// One work unit, which needs two accounts to agree.
+  void submit(const std::string& samples, long templates) {
+    simulate(samples, templates);
+    succeed(
+        with_settings({"pulsegrid-server", "submit", "project", "pulsar.binary", "--bank", "orbits.bank"}));
+  }
+
+  /// So that a task outlasts the client's one-second polls on any machine.
+  long templates_lasting(double cpu_time_s, const std::string& samples) {
+    constexpr long trial_templates = 300;
+    simulate(samples, trial_templates);
+    const auto trial =
+        run(scratch.path(), with_settings({"pulsegrid-app", "-i", "pulsar.binary", "-t", "orbits.bank", "-o",
+                                           "trial.cand", "--backend", "cpu", "--threads", "1"}));
+    std::filesystem::remove(scratch / "orbits.bank");
+    return std::lround(trial_templates * cpu_time_s / trial.status.cpu_time_s);
   }
 
   void start_stock_client() {
@@ -61,21 +83,20 @@ class StockVolunteer : public ChainFixture {
     stock->tell({"--project_attach", url, std::string(trim(key))});
   }
 
-  /// A suspend leaves the app in `suspended_state`. Then the client restarts, and the task must go on.
-  void suspend_and_restart(char suspended_state) {
-    const auto app_is = [&](char state) { return eventually([&] { return stock->app_state() == state; }); };
-    const auto logged = [&](const char* words) {
-      return eventually([&] { return stock->logs().find(words) != std::string::npos; });
-    };
+  /// A suspend leaves the app in `suspended_state`.
+  void suspend_resume_and_stop(char suspended_state) {
     ASSERT_TRUE(eventually([&] { return has_progressed(); }));
     stock->tell({"--set_run_mode", "never"});
-    ASSERT_TRUE(app_is(suspended_state));
+    ASSERT_TRUE(eventually([&] { return stock->app_state() == suspended_state; }));
     stock->tell({"--set_run_mode", "always"});
     ASSERT_TRUE(eventually([&] { return stock->app_state() != suspended_state; }));
     stock->stop();
-    ASSERT_TRUE(app_is(0));
+    ASSERT_TRUE(eventually([&] { return stock->app_state() == 0; }));
+  }
+
+  void restart_from_checkpoint() {
     stock->start();
-    ASSERT_TRUE(logged("resuming after template"));
+    ASSERT_TRUE(stock->eventually_logs("resuming after template"));
   }
 
   [[nodiscard]] bool has_progressed() const {
@@ -84,7 +105,7 @@ class StockVolunteer : public ChainFixture {
   }
 
   void expect_agreement_with_our_client() {
-    ASSERT_TRUE(eventually([&] { return stock->logs().find("Reporting 1 completed") != std::string::npos; }));
+    ASSERT_TRUE(stock->eventually_logs("Reporting 1 completed"));
     ASSERT_TRUE(eventually([&] { return stock->ask({"--get_tasks"}).find("name:") == std::string::npos; }));
     stock->stop();
     EXPECT_THAT(stock->logs(), Not(HasSubstr("[error]")));
@@ -100,29 +121,32 @@ class StockVolunteer : public ChainFixture {
 };
 
 TEST_F(StockVolunteer, CreatesAnAccountAndFinishesACpuTaskThroughASuspendAndARestart) {
-  submit("262144", 2000);
+  submit("262144", templates_lasting(12, "262144"));
   start_stock_client();
   ASSERT_NO_FATAL_FAILURE(attach_with_new_account());
-  ASSERT_NO_FATAL_FAILURE(suspend_and_restart('T'));
+  ASSERT_NO_FATAL_FAILURE(suspend_resume_and_stop('T'));
+  ASSERT_NO_FATAL_FAILURE(restart_from_checkpoint());
   expect_agreement_with_our_client();
 }
 
 TEST_F(StockVolunteer, JoinsByKeyAndFinishesAGpuTaskThroughASuspendAndARestart) {
   drivers.install(
-      "card", {.faults = {{.action = fake::Action::delay, .lasting = true, .processes = 2, .factor = 0.05}}});
+      "card", {.faults = {{.action = fake::Action::delay, .lasting = true, .processes = 0, .factor = 0.05}}});
   submit(FakeDrivers::compiled_samples, 400);
   start_stock_client();
   attach_with_key();
   // BOINC ends a GPU task to suspend it.
-  ASSERT_NO_FATAL_FAILURE(suspend_and_restart(0));
+  ASSERT_NO_FATAL_FAILURE(suspend_resume_and_stop(0));
+  drivers.install("card", {.faults = {note_a_search}});
+  ASSERT_NO_FATAL_FAILURE(restart_from_checkpoint());
   expect_agreement_with_our_client();
-  EXPECT_GE(drivers.count("card", "fault 0"), 1U);
+  EXPECT_EQ(drivers.count("card", "fault 0"), 1U);
 }
 
 class StockVolunteerWithGpu : public StockVolunteer, public testing::WithParamInterface<const char*> {};
 
 TEST_P(StockVolunteerWithGpu, SearchesOnIt) {
-  drivers.install("card", {.vendor = GetParam(), .faults = {{.action = fake::Action::delay}}});
+  drivers.install("card", {.vendor = GetParam(), .faults = {note_a_search}});
   submit(FakeDrivers::compiled_samples, 10);
   start_stock_client();
   attach_with_key();
