@@ -1,6 +1,7 @@
 #include "common/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,29 @@
 #include "common/error.hpp"
 
 namespace pulsegrid {
+namespace {
+
+/// Creates and locks a file. One that is there already is waited for, and removed if its writer has died.
+FileDescriptor claim(const std::filesystem::path& path, int mode) {
+  for (;;) {
+    FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    const bool is_ours = static_cast<bool>(file);
+    if (!is_ours && errno == EEXIST) {
+      file = FileDescriptor(::open(path.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+      if (!file && errno == ENOENT) continue;
+    }
+    if (!file) return file;
+    TEMP_FAILURE_RETRY(::flock(file.get(), LOCK_EX));
+    struct stat opened {};
+    struct stat named {};
+    if (::fstat(file.get(), &opened) != 0) return FileDescriptor();
+    if (::lstat(path.c_str(), &named) != 0 || named.st_ino != opened.st_ino) continue;
+    if (is_ours) return file;
+    if (::unlink(path.c_str()) != 0) return FileDescriptor();
+  }
+}
+
+}  // namespace
 
 FileDescriptor::~FileDescriptor() {
   if (descriptor_ >= 0) ::close(descriptor_);
@@ -61,12 +85,11 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view c
   const auto target = std::filesystem::is_symlink(path, unresolved) ? std::filesystem::weakly_canonical(path)
                                                                     : std::filesystem::absolute(path);
   const auto temporary = target.parent_path() / ("." + target.filename().string() + ".part");
-  ::unlink(temporary.c_str());
-  const FileDescriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  const FileDescriptor file = claim(temporary, mode);
   if (!file || !write_all(file.get(), contents) || ::fsync(file.get()) != 0 ||
       ::rename(temporary.c_str(), target.c_str()) != 0) {
     const int cause = errno;
-    ::unlink(temporary.c_str());
+    if (file) ::unlink(temporary.c_str());
     errno = cause;
     throw errno_error(ExitCode::cannot_write, path.string(), "cannot write");
   }

@@ -11,7 +11,7 @@ namespace pulsegrid {
 
 /// A path as one word of a command that the user may paste into a shell.
 inline std::string shell_word(std::string_view path) {
-  const std::string text = (path.starts_with('-') ? "./" : "") + printable(path);
+  std::string text = (path.starts_with('-') ? "./" : "") + printable(path);
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||
            std::string_view("+,-./:_").find(static_cast<char>(c)) != std::string_view::npos;

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <future>
+
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::test {
@@ -48,6 +50,21 @@ TEST(Files, AnAtomicWriteClearsWhatACrashLeft) {
   folder.write(".file.part", "half of something longer");
   write_file_atomically(folder / "file", "whole");
   EXPECT_EQ(folder.read("file"), "whole");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, WritersOfOneFileTakeTurns) {
+  const ScratchFolder folder;
+  constexpr std::size_t length = 100'000;
+  const auto write_often = [&](char letter) {
+    for (int turn = 0; turn < 20; ++turn) {
+      write_file_atomically(folder / "file", std::string(length, letter));
+      EXPECT_EQ(folder.read("file").size(), length);
+    }
+  };
+  auto other = std::async(std::launch::async, write_often, 'a');
+  write_often('b');
+  other.get();
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
