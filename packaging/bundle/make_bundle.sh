@@ -30,7 +30,9 @@ licenses() {
   local packages package library
   mapfile -t packages < <(
     printf '%s\n' "${built_in_packages[@]}"
-    for library in "${libraries[@]}"; do dpkg-query --search "*/$(basename "$library")" | cut -d: -f1; done
+    for library in "${libraries[@]}"; do
+      dpkg-query --search "*/lib/${library##*/lib/}" | sed -n 's/^\([^ :]*\):.*/\1/p'
+    done
   )
   echo "Pulsegrid $version is free software under the GNU GPL, version 3 or later. The project that gave you"
   echo "these files owes you their source. They hold the libraries below, as their distribution built them."
