@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -9,7 +10,7 @@
 
 namespace pulsegrid::server {
 
-/// A thread that takes jobs in the order they come, as many at once as are waiting.
+/// A thread that takes jobs in the order they come, several at once if many are waiting.
 template <typename Job>
 class Worker {
  public:
@@ -41,7 +42,9 @@ class Worker {
       std::vector<Job> jobs;
       std::unique_lock lock(mutex_);
       wake_.wait_for(lock, stop, std::chrono::seconds(1), [this] { return !waiting_.empty(); });
-      for (; !waiting_.empty() && jobs.size() < limits_.at_once; waiting_.pop_front()) {
+      // Taking all would put callers in step: each would wait here, and then this thread would wait for them.
+      const auto count = std::min(limits_.at_once, (waiting_.size() + 1) / 2);
+      for (; jobs.size() < count; waiting_.pop_front()) {
         jobs.push_back(std::move(waiting_.front()));
       }
       lock.unlock();

@@ -10,8 +10,9 @@ namespace pulsegrid::server {
 /// The project, served on loopback by this process.
 class HttpTest : public ProjectTest {
  protected:
-  ~HttpTest() override {
+  void TearDown() override {
     if (server) server->stop();
+    ProjectTest::TearDown();
   }
 
   void start(const HttpLimits& limits = {}, int account_calls = default_account_calls_per_hour) {
