@@ -18,7 +18,7 @@ struct LoadOptions {
   std::string folder;
   std::size_t work_units = 1'000'000;
   std::size_t hosts = 10'000;
-  std::size_t connections = 32;
+  std::size_t connections = 64;
   double time_s = 30;
 };
 
