@@ -28,15 +28,24 @@ Spectrum overview(const Spectrum& spectrum, double frequency_hz) {
   return coarse;
 }
 
-Portrait examine(const FoundCandidate& found, const SearchDone& search, Series series) {
-  const double sample_time_s = series.header.sample_time_s;
-  const auto bands = search.zap_list.empty() ? std::vector<Band>() : read_zap_list(search.zap_list);
-  const auto whitened = blaming(found.file, [&] {
-    return whiten_on_host(make_observation(std::move(series.samples), sample_time_s, search.settings, bands),
-                          available_cores());
-  });
-  const SampledSignal signal{whitened.span(), sample_time_s};
+struct WhitenedSeries {
+  SeriesHeader header;
+  LargeArray<float> samples;
+};
 
+WhitenedSeries whiten(Series series, const SearchDone& search, const std::string& file) {
+  const auto bands = search.zap_list.empty() ? std::vector<Band>() : read_zap_list(search.zap_list);
+  auto samples = blaming(file, [&] {
+    return whiten_on_host(
+        make_observation(std::move(series.samples), series.header.sample_time_s, search.settings, bands),
+        available_cores());
+  });
+  return {series.header, std::move(samples)};
+}
+
+Portrait examine(const FoundCandidate& found, const SearchDone& search, const WhitenedSeries& series) {
+  const double sample_time_s = series.header.sample_time_s;
+  const SampledSignal signal{series.samples.span(), sample_time_s};
   const Candidate& candidate = found.candidate;
   const ResultRow& row = candidate.best;
   require_within("a candidate's frequency", candidate.frequency_hz, 1 / signal.duration_s(),
@@ -87,10 +96,12 @@ std::vector<Portrait> portray(const Findings& findings, std::size_t count) {
           filterbank,
           make_mask(filterbank, search.masked ? Masking::interference : Masking::only_dead_channels), trials);
     }
+    WhitenedSeries series;
+    if (dedispersed.empty()) series = whiten(read_series(file), search, file);
     for (std::size_t i = 0; i < ranks.size(); ++i) {
+      if (!dedispersed.empty()) series = whiten(std::move(dedispersed[i]), search, file);
       Portrait& portrait = portraits[ranks[i]];
-      portrait = examine(chosen[ranks[i]], search,
-                         dedispersed.empty() ? read_series(file) : std::move(dedispersed[i]));
+      portrait = examine(chosen[ranks[i]], search, series);
       portrait.is_from_filterbank = !dedispersed.empty();
       bar.show(++done / static_cast<double>(chosen.size()));
     }
