@@ -32,7 +32,7 @@ install_programs(worker pulsegrid-client)
 install_programs(tools pulsegrid)
 install_programs(server pulsegrid-server pulsegrid-validate)
 
-install(FILES ../README.md ../LICENSE DESTINATION share/doc/pulsegrid COMPONENT search)
+install(FILES ../CHANGELOG.md ../README.md ../LICENSE DESTINATION share/doc/pulsegrid COMPONENT search)
 install(DIRECTORY ../docs DESTINATION share/doc/pulsegrid COMPONENT search)
 install(FILES systemd/pulsegrid-client.service DESTINATION lib/systemd/system COMPONENT worker)
 install(FILES systemd/pulsegrid-server@.service DESTINATION lib/systemd/system COMPONENT server)
