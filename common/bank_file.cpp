@@ -82,17 +82,20 @@ void refuse_angular_velocity(std::span<const double> row) {
 }  // namespace
 
 Orbit make_orbit(double period_s, double radius_lt_s, double phase_rad) {
-  require_within("the period in seconds", period_s, 1e-6, 1e30);
+  require_within("the period in seconds", period_s, 1e-6, 1e30F);
   require_within("the radius in light-seconds", radius_lt_s, 0, 1e6);
   require_within("the phase in radians", phase_rad, -1e6, 1e6);
-  if (const double speed = radians_per_turn * radius_lt_s / period_s; speed >= 1) {
+  const Orbit orbit{static_cast<float>(period_s), static_cast<float>(radius_lt_s),
+                    static_cast<float>(phase_rad)};
+  // Of the rounded values, as those are what is searched and written.
+  if (const double speed = radians_per_turn * orbit.radius_lt_s / orbit.period_s; speed >= 1) {
     throw Error(
         ExitCode::bad_input,
         "an orbit of {} light-seconds in {} s is faster than light ({:.3g} c); the columns are period, "
         "radius and phase",
         radius_lt_s, period_s, speed);
   }
-  return {static_cast<float>(period_s), static_cast<float>(radius_lt_s), static_cast<float>(phase_rad)};
+  return orbit;
 }
 
 std::vector<Orbit> read_bank(const std::filesystem::path& path, std::optional<BankLayout> layout) {

@@ -3,9 +3,12 @@
 #include <spdlog/spdlog.h>
 #include <nlohmann/json.hpp>
 
-#include "common/error.hpp"
+#include <cfloat>
+
+#include "common/blaming.hpp"
 #include "common/files.hpp"
 #include "common/hash.hpp"
+#include "common/text.hpp"
 
 // The first line is "pulsegrid-checkpoint VERSION CHECKSUM", with the SHA-256 of the JSON that follows it.
 
@@ -28,6 +31,26 @@ std::string format_checkpoint(const Checkpoint& checkpoint) {
   return first_line_for(body) + body;
 }
 
+/// The library's own conversions do not check that a number fits.
+template <typename Number>
+Number number_up_to(const nlohmann::json& json, double most) {
+  require_within("a number in it", json.get<double>(), 0, most);
+  return json.get<Number>();
+}
+
+Checkpoint parse_checkpoint_body(const std::string& body) {
+  const auto json = nlohmann::json::parse(body);
+  Checkpoint checkpoint{json.at("fingerprint"),
+                        number_up_to<std::uint64_t>(json.at("templates_done"), UINT32_MAX)};
+  for (const auto& hit : json.at("hits")) {
+    checkpoint.hits.push_back({number_up_to<float>(hit.at(0), FLT_MAX),
+                               number_up_to<std::uint32_t>(hit.at(1), UINT32_MAX),
+                               number_up_to<std::uint32_t>(hit.at(2), level_count - 1),
+                               number_up_to<std::uint32_t>(hit.at(3), UINT32_MAX)});
+  }
+  return checkpoint;
+}
+
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const std::string text = read_file(path, max_checkpoint_bytes);
   const std::string body = text.substr(text.find('\n') + 1);
@@ -36,13 +59,9 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
                 format_version);
   }
   try {
-    const auto json = nlohmann::json::parse(body);
-    Checkpoint checkpoint{json.at("fingerprint"), json.at("templates_done"), {}};
-    for (const auto& hit : json.at("hits"))
-      checkpoint.hits.push_back({hit.at(0), hit.at(1), hit.at(2), hit.at(3)});
-    return checkpoint;
+    return blaming(path, [&] { return parse_checkpoint_body(body); });
   } catch (const nlohmann::json::exception& error) {
-    throw Error(ExitCode::bad_input, "{}: damaged: {}", path.string(), error.what());
+    throw Error(ExitCode::bad_input, "{}: damaged: {}", path.string(), printable(error.what()));
   }
 }
 

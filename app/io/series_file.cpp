@@ -22,6 +22,8 @@ void subtract_mean(std::span<float> samples) {
   const double mean =
       std::reduce(samples.begin(), samples.end(), 0.0, [](double a, double b) { return a + b; }) /
       static_cast<double>(samples.size());
+  // Beyond this, a sample less the mean could overflow.
+  require_within("the mean of its samples", mean, -1e30, 1e30);
   for (float& sample : samples) sample = static_cast<float>(sample - mean);
 }
 

@@ -35,6 +35,13 @@ TEST_F(SavedCheckpoints, AnyChangedByteOrTruncationFallsBackToTheOneBefore) {
   }
 }
 
+TEST_F(SavedCheckpoints, AnImpossibleHitIsDamageEvenUnderATrueChecksum) {
+  for (const Hit& hit : {Hit{.sum = 1, .level = level_count}, Hit{.sum = -1}}) {
+    file_.save({"ours", 10, {hit}});
+    EXPECT_EQ(file_.load("ours"), newer_);
+  }
+}
+
 TEST_F(SavedCheckpoints, ADamagedOneNeverDisplacesTheWholeOneBefore) {
   folder_.write("saved", "damaged");
   file_.save(newer_);
