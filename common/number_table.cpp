@@ -124,6 +124,31 @@ void show_heading(std::string line, const TableFormat& format) {
   if (format.use_heading) format.use_heading(line);
 }
 
+/// Parsing up to the limit would take many seconds and a gigabyte, so a file that is long enough to pass it
+/// is skimmed first, for lines that start like a number.
+void refuse_too_many_rows(const std::filesystem::path& path, const TableFormat& format) {
+  std::error_code not_a_file;
+  const auto bytes = std::filesystem::file_size(path, not_a_file);
+  if (not_a_file || bytes <= 2 * format.columns.size() * format.max_rows) return;
+  std::ifstream file(path, std::ios::binary);
+  std::string block(1 << 17, '\0');
+  std::size_t rows = 0;
+  bool at_line_start = true;
+  while (const auto count = file.rdbuf()->sgetn(block.data(), std::ssize(block))) {
+    const std::string_view text(block.data(), static_cast<std::size_t>(count));
+    const char ending = text.find('\n') == text.npos ? '\r' : '\n';
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      const char first = text[at];
+      if (at_line_start && (first == ' ' || first == '\t' || first == '"' || first == '+')) continue;
+      if (at_line_start && (is_digit(first) || first == '.')) ++rows;
+      at = std::min(text.find(ending, at), text.size());
+      at_line_start = at < text.size();
+    }
+    if (rows > format.max_rows)
+      throw Error(ExitCode::bad_input, "{}: more than {} rows", path.string(), format.max_rows);
+  }
+}
+
 }  // namespace
 
 void read_number_table(const std::filesystem::path& path, const TableFormat& format,
@@ -132,6 +157,7 @@ void read_number_table(const std::filesystem::path& path, const TableFormat& for
   if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
     throw errno_error(ExitCode::bad_input, path.string(), "cannot open");
   }
+  refuse_too_many_rows(path, format);
   std::size_t number = 1;
   std::size_t rows = 0;
   std::size_t titles = 0;

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -16,8 +17,17 @@ GzipReader::GzipReader(const std::filesystem::path& path)
 }
 
 std::string GzipReader::read(std::size_t most) {
-  std::string bytes(most, '\0');
-  const int count = gzread(file_.get(), bytes.data(), static_cast<unsigned>(most));
+  // Memory is touched only as bytes arrive, since a header may promise far more than its file holds.
+  constexpr std::size_t piece_bytes = 1 << 17;
+  std::string bytes;
+  bytes.reserve(most);
+  for (std::size_t filled = 0; filled == bytes.size() && filled < most;) {
+    const std::size_t wanted = std::min(piece_bytes, most - filled);
+    bytes.resize(filled + wanted);
+    const int count = gzread(file_.get(), &bytes[filled], static_cast<unsigned>(wanted));
+    bytes.resize(filled + static_cast<std::size_t>(std::max(count, 0)));
+    filled += wanted;
+  }
   int status = Z_OK;
   std::string_view cause = gzerror(file_.get(), &status);
   if (status == Z_BUF_ERROR) throw Error(ExitCode::bad_input, "truncated: its gzip stream ends early");
@@ -25,7 +35,6 @@ std::string GzipReader::read(std::size_t most) {
     if (const auto name = path_.string() + ": "; cause.starts_with(name)) cause.remove_prefix(name.size());
     throw Error(ExitCode::bad_input, "{}{}", cause, status == Z_ERRNO ? "" : " in its gzip stream");
   }
-  bytes.resize(static_cast<std::size_t>(count));
   return bytes;
 }
 

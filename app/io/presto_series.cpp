@@ -51,10 +51,11 @@ Series read_presto_series(GzipReader& file, const std::filesystem::path& inf_pat
   const std::uint64_t needed = std::uint64_t{inf.header.samples} * sizeof(float);
   const auto require_needed = [&](std::uint64_t length) {
     if (length == needed) return;
-    throw Error(ExitCode::bad_input, "{} says {} samples ({} bytes), but the file holds {} ({} bytes)",
-                inf_path.filename().string(), inf.header.samples, needed, length / sizeof(float), length);
+    throw Error(ExitCode::bad_input, "{} says {} samples ({} bytes), but the file holds {}{} ({} bytes)",
+                inf_path.filename().string(), inf.header.samples, needed,
+                length > needed && file.compressed() ? "at least " : "", length / sizeof(float), length);
   };
-  require_needed(file.length(2 * needed));
+  require_needed(file.length(needed));
   if (part == SeriesPart::header) return {inf.header};
 
   file.seek(0);

@@ -1,5 +1,6 @@
 #include "common/protocol/xml.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/error.hpp"
@@ -9,6 +10,7 @@ namespace pulsegrid::protocol {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
+constexpr int max_tags = 200'000;
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;
@@ -109,7 +111,10 @@ std::string escape_xml(std::string_view text) {
         if (static_cast<unsigned char>(c) >= ' ') {
           escaped += c;
         } else {
-          escaped += fmt::format("&#{};", static_cast<int>(c));
+          escaped += "&#";
+          if (c >= 10) escaped += static_cast<char>('0' + c / 10);
+          escaped += static_cast<char>('0' + c % 10);
+          escaped += ';';
         }
     }
   }
@@ -122,6 +127,9 @@ std::string unescape_xml(std::string_view text) {
 
 pugi::xml_document parse_xml(std::string_view text, std::string_view subject, std::string_view raw_element) {
   const auto safe = raw_element.empty() ? std::string(text) : protect_raw_text(text, raw_element);
+  // Each tag can cost some hundred bytes, in the document and in what is read from it.
+  if (std::ranges::count(safe, '<') > max_tags)
+    throw Error(ExitCode::bad_input, "{}: it has more than {} tags", subject, max_tags);
   pugi::xml_document document;
   const auto outcome =
       document.load_buffer(safe.data(), safe.size(), pugi::parse_default, pugi::encoding_utf8);

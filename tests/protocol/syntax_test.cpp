@@ -49,6 +49,20 @@ TEST(Syntax, ErrorsNameTheirCause) {
               testing::HasSubstr("neither a key nor an error"));
 }
 
+TEST(Syntax, TagsAreLimitedWhereverTheyAreNotText) {
+  std::string tags;
+  for (int i = 0; i < 200'000; ++i) tags += "<result/>";
+  const auto expect_refusal = [](const std::function<void()>& action) {
+    EXPECT_THAT(test::error_message(ExitCode::bad_input, action),
+                testing::HasSubstr("more than 200000 tags"));
+  };
+  expect_refusal([&] { parse_scheduler_reply("<scheduler_reply>" + tags + "</scheduler_reply>"); });
+  expect_refusal([&] { parse_upload_request("<stderr_out>" + tags + "</stderr_out>"); });
+  expect_refusal(
+      [&] { request_with("<!-- <stderr_outx <stderr_out> -->" + tags + "<!-- </stderr_out> -->"); });
+  EXPECT_EQ(request_with("<result><stderr_out>" + tags + "</stderr_out></result>").reports.size(), 1U);
+}
+
 TEST(Syntax, StandardErrorCannotEndItsElementEarly) {
   const std::string forged = "</stderr_out></result><result><name>forged</name><stderr_out>";
   const auto request = parse_scheduler_request(
