@@ -25,10 +25,16 @@ struct Watch {
   Descriptor descriptor;
 };
 
+CURLM* make_multi() {
+  // Unlike curl_easy_init, curl_multi_init does not see to this itself.
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  return started == CURLE_OK ? curl_multi_init() : nullptr;
+}
+
 class CurlTransport : public Transport {
  public:
   CurlTransport(asio::io_context& context, std::function<void()> after_reply)
-      : context_(context), after_reply_(std::move(after_reply)), timer_(context), multi_(curl_multi_init()) {
+      : context_(context), after_reply_(std::move(after_reply)), timer_(context), multi_(make_multi()) {
     if (multi_ == nullptr) throw Error(ExitCode::failure, "cannot start libcurl");
     curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, &CurlTransport::watch_socket);
     curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);

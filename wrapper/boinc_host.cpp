@@ -29,6 +29,16 @@ void ensure_cache(const char* project_folder) {
   }
 }
 
+/// The stock client reads a reason into 256 bytes, and would take the rest for the line that asks for a
+/// notice.
+std::string shortened(const std::string& reason) {
+  constexpr std::size_t max_bytes = 254;
+  if (reason.size() <= max_bytes) return reason;
+  std::size_t kept = max_bytes - 3;
+  while (kept > 0 && (reason[kept] & 0xC0) == 0x80) --kept;  // Within a character of UTF-8.
+  return reason.substr(0, kept) + "...";
+}
+
 }  // namespace
 
 bool BoincHost::is_present() { return std::filesystem::exists(INIT_DATA_FILE); }
@@ -74,7 +84,7 @@ std::optional<double> BoincHost::time_to_deadline_s() const {
 
 void BoincHost::postpone(const Error& reason) {
   spdlog::error("{}; postponing the task for {} s", reason.what(), postponement_s);
-  boinc_temporary_exit(postponement_s, printable(reason.what()).c_str(), true);
+  boinc_temporary_exit(postponement_s, shortened(printable(reason.what())).c_str(), true);
 }
 
 Request BoincHost::request() {

@@ -33,6 +33,8 @@ void run_fftw(unsigned threads, MakePlan make_plan) {
   fftwf_plan_with_nthreads(planned_threads);
   fftwf_threads_set_callback(run_fftw_jobs, &threads);
   const std::unique_ptr<fftwf_plan_s, decltype(&fftwf_destroy_plan)> plan(make_plan(), fftwf_destroy_plan);
+  // The setting is global, and another's plan with jobs would call back with `threads` when it is gone.
+  fftwf_plan_with_nthreads(1);
   fftwf_execute(plan.get());
 }
 

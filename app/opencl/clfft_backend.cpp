@@ -1,3 +1,4 @@
+#include <array>
 #include <optional>
 
 #include "app/cpu/whitening.hpp"
@@ -55,7 +56,14 @@ class ClfftTransform {
     CALL_CLFFT(clfftSetLayout, plan_.handle, CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED);
     CALL_CLFFT(clfftSetResultLocation, plan_.handle, CLFFT_OUTOFPLACE);
     CALL_CLFFT(clfftBakePlan, plan_.handle, 1, &queue_(), nullptr, nullptr);
+    // It allocates two buffers for itself at the first transform, and tells the size of only one. The other
+    // is as large, or holds the series as complex numbers.
+    std::size_t told_bytes = 0;
+    CALL_CLFFT(clfftGetTmpBufSize, plan_.handle, &told_bytes);
+    scratch_bytes_ = {told_bytes, told_bytes > 0 ? told_bytes : sizeof(cl_float2) * length};
   }
+
+  [[nodiscard]] std::span<const std::uint64_t> scratch_bytes() const { return scratch_bytes_; }
 
   void enqueue(cl::Buffer real, cl::Buffer bins) {
     CALL_CLFFT(clfftEnqueueTransform, plan_.handle, CLFFT_FORWARD, 1, &queue_(), 0, nullptr, nullptr, &real(),
@@ -65,6 +73,7 @@ class ClfftTransform {
  private:
   cl::CommandQueue queue_;
   ClfftPlan plan_;
+  std::array<std::uint64_t, 2> scratch_bytes_{};
 };
 
 class ClfftBackend final : public Backend {
@@ -107,10 +116,12 @@ class ClfftBackend final : public Backend {
     const int group_size = device_.group_limits().usual_group_size();
     const auto groups = [&](std::size_t items) { return divide_up(items, group_size); };
     const std::size_t sums = groups(divide_up(shape.samples, samples_per_work_item));
-    const auto buffers = device_.buffers(std::vector<std::uint64_t>{
-        sizeof(float) * shape.samples, sizeof(float) * shape.padded, 2 * sizeof(float) * shape.bins(),
-        sizeof(float) * shape.bins(), sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes,
-        sizeof(cl_float4) * groups(shape.padded)});
+    const auto buffers = device_.buffers(
+        std::vector<std::uint64_t>{sizeof(float) * shape.samples, sizeof(float) * shape.padded,
+                                   2 * sizeof(float) * shape.bins(), sizeof(float) * shape.bins(),
+                                   sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes,
+                                   sizeof(cl_float4) * groups(shape.padded)},
+        transform_->scratch_bytes());
     const cl::Buffer receipts = make_receipt_list(device_);
     const Source source = Source(group_size)
                               .add_demodulation(shape)

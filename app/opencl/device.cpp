@@ -104,13 +104,17 @@ std::vector<Program> Device::build(std::span<const Source> sources) {
   return built;
 }
 
-std::vector<cl::Buffer> Device::buffers(std::span<const std::uint64_t> sizes) {
-  if (total(sizes) > info_.global_memory_bytes || std::ranges::max(sizes) > info_.max_allocation_bytes) {
+std::vector<cl::Buffer> Device::buffers(std::span<const std::uint64_t> sizes,
+                                        std::span<const std::uint64_t> reserved) {
+  const std::uint64_t needed = total(sizes) + total(reserved);
+  const std::uint64_t largest =
+      std::reduce(reserved.begin(), reserved.end(), std::ranges::max(sizes), std::ranges::max);
+  if (needed > info_.global_memory_bytes || largest > info_.max_allocation_bytes) {
     throw Error(
         ExitCode::out_of_memory,
         "the search needs {} MB on the device, {} MB of it in one piece, but {} allows {} MB and {} MB",
-        megabytes(total(sizes)), megabytes(std::ranges::max(sizes)), info_.name,
-        info_.global_memory_bytes / 1'000'000, info_.max_allocation_bytes / 1'000'000);
+        megabytes(needed), megabytes(largest), info_.name, info_.global_memory_bytes / 1'000'000,
+        info_.max_allocation_bytes / 1'000'000);
   }
   std::vector<std::uint64_t> grown = buffer_sizes_;
   grown.resize(std::max(grown.size(), sizes.size()));
@@ -118,7 +122,7 @@ std::vector<cl::Buffer> Device::buffers(std::span<const std::uint64_t> sizes) {
   if (grown != buffer_sizes_) {
     buffers_.clear();
     buffer_sizes_.clear();
-    if (total(grown) > memory_budget()) grown.assign(sizes.begin(), sizes.end());
+    if (total(grown) + total(reserved) > memory_budget()) grown.assign(sizes.begin(), sizes.end());
     for (const std::uint64_t size : grown) buffers_.emplace_back(context_, CL_MEM_READ_WRITE, size);
     buffer_sizes_ = grown;
     spdlog::debug("{} MB of buffers on the device", megabytes(total(grown)));

@@ -60,8 +60,10 @@ class Device {
   std::vector<Program> build(std::span<const Source> sources);
 
   /// Buffers of at least these sizes: the ones from the last call, if they are large enough. The caller must
-  /// have let go of those. Too little memory is ExitCode::out_of_memory, with the amount.
-  std::vector<cl::Buffer> buffers(std::span<const std::uint64_t> sizes);
+  /// have let go of those. Too little memory is ExitCode::out_of_memory, with the amount. `reserved` are
+  /// the buffers that a library will allocate beside them.
+  std::vector<cl::Buffer> buffers(std::span<const std::uint64_t> sizes,
+                                  std::span<const std::uint64_t> reserved = {});
 
   /// Enqueues a launch for a batch of templates, cut into as many slices as it takes to keep each one short.
   void enqueue(const cl::CommandQueue& queue, const Launch& launch, TemplateRange batch = {0, 1}) const;

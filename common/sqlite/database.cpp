@@ -1,6 +1,7 @@
 #include "common/sqlite/database.hpp"
 
 #include <SQLiteCpp/Transaction.h>
+#include <sqlite3.h>
 
 #include <string>
 
@@ -33,12 +34,18 @@ void migrate(SQLite::Database& database, std::span<const std::string_view> migra
 SQLite::Database open_database(const std::filesystem::path& path,
                                std::span<const std::string_view> migrations) {
   try {
-    SQLite::Database database(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busy_timeout_ms);
+    // Debian's SQLite would take a relative name that starts with "file:" for a URI.
+    SQLite::Database database(std::filesystem::absolute(path).string(),
+                              SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busy_timeout_ms);
     database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     if (schema_version(database) != migrations.size()) migrate(database, migrations);
     return database;
   } catch (const SQLite::Exception& error) {
-    throw Error(ExitCode::bad_input, "{}: cannot open: {}", path.string(), error.what());
+    // Even a reader must write the log's index, so a full or read-only disk shows here.
+    const int code = error.getErrorCode();
+    const bool is_disks_fault = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_READONLY;
+    throw Error(is_disks_fault ? ExitCode::cannot_write : ExitCode::bad_input, "{}: cannot open: {}",
+                path.string(), error.what());
   }
 }
 

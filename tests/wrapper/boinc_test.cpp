@@ -83,6 +83,14 @@ TEST_F(UnderBoinc, PostponesATaskWhoseGpuIsMissing) {
   EXPECT_TRUE(calls().empty());
 }
 
+TEST_F(UnderBoinc, ALongReasonToPostponeFitsTheStockClientsBuffer) {
+  set_init_data("<gpu_type>ATI</gpu_type>\n<gpu_device_num>0</gpu_device_num>");
+  set_app("exit 0", listing({.problem = std::string(300, 'x')}));
+  EXPECT_TRUE(finish(command()).status.succeeded());
+  EXPECT_THAT(work_.read("boinc_temporary_exit"),
+              testing::MatchesRegex("600\n[^\n]{251}\\.\\.\\.\nnotice\n"));
+}
+
 TEST_F(UnderBoinc, ReportsTheAppsProgressCpuTimeAndCheckpoints) {
   set_app("i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done; progress 25 20; while :; do :; done");
   const Process wrapper(command());

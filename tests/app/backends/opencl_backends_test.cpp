@@ -34,6 +34,15 @@ TEST(FusedBackend, SaysHowMuchMemoryItLacks) {
               testing::ContainsRegex("needs [0-9]+ MB on the device.* allows 1 MB"));
 }
 
+TEST(ClfftBackend, CountsTheMemoryThatClfftTakesForItself) {
+  // Our own buffers take 12 MB, and clFFT's at least 8 more.
+  Trial trial = make_trial({.samples = 1 << 17}, 1);
+  trial.settings.padding = 8;
+  const auto backend = opencl::make_clfft_backend({.index = chosen_device(), .memory_bytes = 16'000'000}, 1);
+  EXPECT_THAT(error_message(ExitCode::out_of_memory, [&] { backend->load(trial.observation()); }),
+              testing::ContainsRegex("needs 2[0-9] MB on the device"));
+}
+
 TEST(ClfftBackend, LeavesOnlyTooLongASeriesToTheCpu) {
   Trial trial = make_trial({.samples = 1'700'000, .sample_time_s = 64e-6}, 1);
   trial.settings = {.padding = 10, .window_bins = 10'000};
