@@ -17,7 +17,7 @@ void run_daemon(const DataFolder& folder, bool exit_when_idle) {
   if (store.projects().empty() && exit_when_idle) throw folder.not_attached();
   if (store.projects().empty()) spdlog::info("waiting for pulsegrid-client attach URL");
   EventLoop loop;
-  Context context{{loop.transport(), sibling_program("pulsegrid-wrapper")}, folder, store};
+  Context context{World{loop.transport(), sibling_program("pulsegrid-wrapper")}, folder, store};
   // There are no earlier settings to stay with, and the defaults might take more than the volunteer allows.
   if (!context.settings.problem().empty()) throw Error(ExitCode::bad_input, "{}", context.settings.problem());
   Daemon daemon(context);

@@ -52,7 +52,8 @@ Series inject_into_real_series(SimulateFlags& flags) {
 
 Series simulate_noise_and_pulsar(const SimulateFlags& flags) {
   check(flags);
-  return {{.sample_time_s = flags.simulation.sample_time_s, .start_mjd = 60000, .source = "simulated"},
+  return {SeriesHeader{
+              .sample_time_s = flags.simulation.sample_time_s, .start_mjd = 60000, .source = "simulated"},
           simulate_series(flags.simulation)};
 }
 
