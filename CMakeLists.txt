@@ -29,6 +29,7 @@ find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
 
 include(cmake/embed.cmake)
+include(cmake/sanitizers.cmake)
 
 add_subdirectory(common)
 add_subdirectory(kernels)

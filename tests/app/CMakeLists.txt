@@ -19,6 +19,8 @@ pulsegrid_add_tests(backend_tests
   LIBRARIES pulsegrid_run pulsegrid_trials)
 
 add_library(counting_layer MODULE program/counting_layer.cpp)
+target_compile_options(counting_layer PRIVATE -fno-sanitize=all)
+target_link_options(counting_layer PRIVATE -fno-sanitize=all)
 
 pulsegrid_add_tests(app_tests
   SOURCES program/app_fixture.cpp program/bad_input_test.cpp program/bundle_test.cpp program/drivers_test.cpp

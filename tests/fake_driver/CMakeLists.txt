@@ -10,6 +10,10 @@ target_compile_options(fake_driver PRIVATE -O0)
 # Like a real driver's, its private functions have no names, and two copies in a process share nothing.
 target_compile_options(fake_driver PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 target_link_options(fake_driver PRIVATE -s LINKER:-Bsymbolic)
+# Nor has it a sanitizer, so any process can load it.
+target_compile_options(fake_driver_setup PRIVATE -fno-sanitize=all)
+target_compile_options(fake_driver PRIVATE -fno-sanitize=all)
+target_link_options(fake_driver PRIVATE -fno-sanitize=all)
 
 # What a test links to use the driver.
 add_library(pulsegrid_fake_drivers STATIC fake_drivers.cpp)

@@ -38,8 +38,10 @@ class Bundle : public AppFixture, public testing::WithParamInterface<std::string
     EXPECT_EQ(late.contexts, GetParam() == "cpu" ? 0U : 1U);
     EXPECT_EQ(late.device_peak_bytes > 0, GetParam() != "cpu");
     EXPECT_EQ(late.device_peak_bytes, early.device_peak_bytes);
+#ifndef PULSEGRID_SANITIZED  // A sanitizer holds on to freed memory.
     // Less than the samples of the series in between, were they kept.
     EXPECT_LT(late.host_peak_kb, early.host_peak_kb + 14 * sizeof(float) * std::ranges::min(lengths) / 1024);
+#endif
     return {early, late};
   }
 
