@@ -52,24 +52,24 @@ target_link_libraries(pulsegrid_cpu PUBLIC pulsegrid_search PkgConfig::HIGHWAY f
 
 # It needs OpenCL's and clFFT's headers only: both libraries are opened at run time.
 add_library(pulsegrid_opencl STATIC
-  opencl/api.cpp
-  opencl/candidate_audit.cpp
-  opencl/card_identity.cpp
+  opencl/audit/candidate_audit.cpp
+  opencl/audit/fourier_sum.cpp
+  opencl/audit/receipts.cpp
+  opencl/audit/whitening_audit.cpp
   opencl/clfft_backend.cpp
-  opencl/device.cpp
-  opencl/discovery.cpp
-  opencl/driver.cpp
-  opencl/fourier_sum.cpp
-  opencl/fused_backend.cpp
-  opencl/fused_layout.cpp
-  opencl/fused_pipeline.cpp
-  opencl/fused_sources.cpp
-  opencl/late_binding.cpp
-  opencl/receipts.cpp
+  opencl/fused/fused_backend.cpp
+  opencl/fused/fused_layout.cpp
+  opencl/fused/fused_pipeline.cpp
+  opencl/fused/fused_sources.cpp
+  opencl/fused/tuning.cpp
   opencl/rounds.cpp
-  opencl/source.cpp
-  opencl/tuning.cpp
-  opencl/whitening_audit.cpp)
+  opencl/runtime/api.cpp
+  opencl/runtime/card_identity.cpp
+  opencl/runtime/device.cpp
+  opencl/runtime/discovery.cpp
+  opencl/runtime/driver.cpp
+  opencl/runtime/late_binding.cpp
+  opencl/runtime/source.cpp)
 target_link_libraries(pulsegrid_opencl PUBLIC pulsegrid_cpu pulsegrid_transform PRIVATE pulsegrid_kernels ${CMAKE_DL_LIBS})
 
 add_library(pulsegrid_run STATIC

@@ -10,9 +10,9 @@
 #include "app/run/crash_recorder.hpp"
 #include "app/run/runner.hpp"
 #include "app/run/self_test.hpp"
+#include "common/app_interface/series_facts.hpp"
 #include "common/files.hpp"
 #include "common/program.hpp"
-#include "common/series_facts.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
-#include "client/attach.hpp"
-#include "client/commands.hpp"
-#include "client/event_loop.hpp"
-#include "client/run_command.hpp"
+#include "client/commands/attach.hpp"
+#include "client/commands/commands.hpp"
+#include "client/commands/run_command.hpp"
+#include "client/daemon/event_loop.hpp"
 #include "common/program.hpp"
 
 namespace pulsegrid::client {

@@ -1,27 +1,27 @@
 add_library(pulsegrid_common STATIC
-  app_reports.cpp
-  bank_file.cpp
-  boinc_gpus.cpp
-  candidate_output.cpp
-  detection.cpp
-  device_choice.cpp
-  device_probe.cpp
+  app_interface/app_reports.cpp
+  app_interface/boinc_gpus.cpp
+  app_interface/device_choice.cpp
+  app_interface/device_probe.cpp
+  app_interface/search_flags.cpp
   disk_cache.cpp
   error.cpp
   files.cpp
-  fundamental.cpp
   hash.cpp
   manual.cpp
-  number_table.cpp
   process.cpp
   program.cpp
   random.cpp
-  result_compare.cpp
-  result_file.cpp
-  search_flags.cpp
-  sifting.cpp
-  significance.cpp
-  task_folder.cpp
+  search/bank_file.cpp
+  search/number_table.cpp
+  search/result_compare.cpp
+  search/result_file.cpp
+  search/significance.cpp
+  search/task_folder.cpp
+  sifting/candidate_output.cpp
+  sifting/detection.cpp
+  sifting/fundamental.cpp
+  sifting/sifting.cpp
   text.cpp
   wording.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})

@@ -3,14 +3,14 @@
 
 #include <memory>
 
+#include "common/app_interface/search_flags.hpp"
 #include "common/program.hpp"
-#include "common/search_flags.hpp"
-#include "wrapper/boinc_host.hpp"
-#include "wrapper/doctor.hpp"
-#include "wrapper/probe.hpp"
-#include "wrapper/soft_links.hpp"
-#include "wrapper/standalone_host.hpp"
-#include "wrapper/supervisor.hpp"
+#include "wrapper/drivers/doctor.hpp"
+#include "wrapper/drivers/probe.hpp"
+#include "wrapper/hosts/boinc_host.hpp"
+#include "wrapper/hosts/soft_links.hpp"
+#include "wrapper/hosts/standalone_host.hpp"
+#include "wrapper/supervision/supervisor.hpp"
 
 namespace pulsegrid::wrapper {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/bank/phase_space.hpp"
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "app/bank/region.hpp"
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

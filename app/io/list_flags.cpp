@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/io/zap_file.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/search/observation.hpp"
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace CLI {
 class App;

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "common/files.hpp"
-#include "common/number_table.hpp"
+#include "common/search/number_table.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "app/search/backend.hpp"
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 
 namespace pulsegrid::opencl {
 

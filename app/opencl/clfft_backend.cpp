@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "app/cpu/whitening.hpp"
+#include "app/opencl/audit/candidate_audit.hpp"
 #include "app/opencl/backends.hpp"
-#include "app/opencl/candidate_audit.hpp"
 #include "app/opencl/rounds.hpp"
 #include "app/transform/factors.hpp"
 #include "embedded/plain_cl.hpp"

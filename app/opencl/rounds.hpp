@@ -7,9 +7,9 @@
 #include <functional>
 #include <span>
 
-#include "app/opencl/device.hpp"
+#include "app/opencl/audit/receipts.hpp"
 #include "app/opencl/hit_list.hpp"
-#include "app/opencl/receipts.hpp"
+#include "app/opencl/runtime/device.hpp"
 
 namespace pulsegrid::opencl {
 

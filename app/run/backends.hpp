@@ -4,7 +4,7 @@
 
 #include "app/run/work_unit.hpp"
 #include "app/search/backend.hpp"
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 
 namespace pulsegrid {
 

@@ -9,8 +9,8 @@
 #include <cstring>
 #include <tuple>
 
-#include "app/opencl/late_binding.hpp"
-#include "common/crash_record.hpp"
+#include "app/opencl/runtime/late_binding.hpp"
+#include "common/app_interface/crash_record.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/run/work_unit.hpp"
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 
 namespace pulsegrid {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "common/app_reports.hpp"
-#include "common/search_flags.hpp"
+#include "common/app_interface/app_reports.hpp"
+#include "common/app_interface/search_flags.hpp"
 
 namespace pulsegrid {
 

@@ -3,7 +3,7 @@
 #include "app/cpu/cpu_backend.hpp"
 #include "app/run/backends.hpp"
 #include "app/search/simulation.hpp"
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 namespace pulsegrid {
 namespace {

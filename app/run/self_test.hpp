@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
 
 namespace pulsegrid {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/io/zap_file.hpp"
-#include "common/bank_file.hpp"
 #include "common/hash.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "app/io/series_file.hpp"
 #include "app/search/observation.hpp"
+#include "common/app_interface/search_flags.hpp"
 #include "common/blaming.hpp"
-#include "common/orbit.hpp"
-#include "common/search_flags.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

@@ -7,7 +7,7 @@
 
 #include "app/search/candidates.hpp"
 #include "app/search/observation.hpp"
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "app/search/harmonics.hpp"
-#include "common/orbit.hpp"
-#include "common/result_file.hpp"
+#include "common/search/orbit.hpp"
+#include "common/search/result_file.hpp"
 
 namespace pulsegrid {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

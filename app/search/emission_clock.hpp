@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 
 namespace pulsegrid {
 namespace {

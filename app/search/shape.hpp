@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "common/search_settings.hpp"
+#include "common/search/search_settings.hpp"
 
 namespace pulsegrid {
 

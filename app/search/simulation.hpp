@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "common/orbit.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid {
 

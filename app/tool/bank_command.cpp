@@ -11,8 +11,8 @@
 #include "app/tool/commands.hpp"
 #include "app/tool/progress_bar.hpp"
 #include "app/tool/search/plan.hpp"
-#include "common/bank_file.hpp"
 #include "common/error.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/tool/commands.hpp"
 #include "common/error.hpp"
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 namespace pulsegrid {
 namespace {

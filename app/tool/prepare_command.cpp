@@ -10,7 +10,7 @@
 #include "app/io/zap_file.hpp"
 #include "app/tool/commands.hpp"
 #include "app/tool/progress_bar.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

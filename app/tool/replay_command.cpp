@@ -7,12 +7,12 @@
 
 #include "app/tool/commands.hpp"
 #include "app/tool/shell_word.hpp"
+#include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
-#include "common/result_compare.hpp"
-#include "common/search_flags.hpp"
-#include "common/task_folder.hpp"
+#include "common/search/result_compare.hpp"
+#include "common/search/task_folder.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid {

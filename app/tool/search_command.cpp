@@ -5,7 +5,7 @@
 #include "app/tool/progress_bar.hpp"
 #include "app/tool/search/search_files.hpp"
 #include "app/tool/shell_word.hpp"
-#include "common/candidate_output.hpp"
+#include "common/sifting/candidate_output.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/search/shape.hpp"
 #include "app/search/simulation.hpp"
 #include "app/tool/commands.hpp"
-#include "common/bank_file.hpp"
 #include "common/error.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "common/error.hpp"
 #include "common/program.hpp"
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 namespace pulsegrid {
 namespace {

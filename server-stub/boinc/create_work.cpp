@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
-#include "common/search_flags.hpp"
 #include "common/text.hpp"
 #include "server-stub/store/workspace.hpp"
 

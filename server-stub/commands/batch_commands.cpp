@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
-#include "common/search_flags.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 #include "server-stub/commands/commands.hpp"

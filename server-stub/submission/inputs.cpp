@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
-#include "common/search_flags.hpp"
 #include "common/text.hpp"
 #include "server-stub/store/workspace.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 #include "server-stub/submission/search.hpp"
 
 namespace pulsegrid::server {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "common/orbit.hpp"
-#include "common/search_settings.hpp"
-#include "common/series_facts.hpp"
+#include "common/app_interface/series_facts.hpp"
+#include "common/search/orbit.hpp"
+#include "common/search/search_settings.hpp"
 #include "server-stub/store/input_store.hpp"
 
 namespace pulsegrid::server {

@@ -4,10 +4,10 @@
 
 #include <set>
 
+#include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
-#include "common/search_flags.hpp"
 #include "server-stub/submission/enqueue.hpp"
 #include "server-stub/validation/review.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 #include "server-stub/store/database.hpp"
 
 namespace pulsegrid::server {

@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
-#include "common/orbit.hpp"
-#include "common/result_file.hpp"
+#include "common/search/orbit.hpp"
+#include "common/search/result_file.hpp"
 #include "server-stub/store/database.hpp"
 
 namespace pulsegrid::server {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 namespace pulsegrid::server {
 

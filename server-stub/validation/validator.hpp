@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 #include "server-stub/store/database.hpp"
 
 namespace pulsegrid::server {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "common/candidate_output.hpp"
+#include "common/sifting/candidate_output.hpp"
 #include "server-stub/views/formats.hpp"
 #include "server-stub/views/result_files.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/sifting.hpp"
+#include "common/sifting/sifting.hpp"
 #include "server-stub/store/database.hpp"
 
 namespace pulsegrid::server::views {

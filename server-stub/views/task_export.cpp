@@ -1,7 +1,7 @@
 #include "server-stub/views/task_export.hpp"
 
 #include "common/error.hpp"
-#include "common/task_folder.hpp"
+#include "common/search/task_folder.hpp"
 #include "common/text.hpp"
 #include "server-stub/store/names.hpp"
 #include "server-stub/store/work_files.hpp"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/candidate_output.hpp"
+#include "common/sifting/candidate_output.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 #include "server-stub/views/formats.hpp"

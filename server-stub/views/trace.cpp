@@ -82,7 +82,7 @@ std::vector<std::size_t> find_messages(std::span<const std::string_view> lines) 
   return found;
 }
 
-/// Reads what wrapper/crash_report.cpp writes.
+/// Reads what wrapper/crashes/crash_report.cpp writes.
 std::optional<CrashReport> find_crash_report(std::span<const std::string_view> lines) {
   static const std::regex headline(
       R"(\b(crash|hang|killed)( in (?:unknown code|Pulsegrid's own code|the OpenCL driver)"

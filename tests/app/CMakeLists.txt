@@ -31,3 +31,7 @@ target_compile_definitions(app_tests PRIVATE
   COUNTING_LAYER="$<TARGET_FILE:counting_layer>"
   FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   OCLGRIND_DRIVER="${OCLGRIND_DRIVER}")
+
+add_subdirectory(bank)
+add_subdirectory(filterbank)
+add_subdirectory(tool)

@@ -12,10 +12,10 @@
 #include "app/fold/folding.hpp"
 #include "app/io/series_file.hpp"
 #include "app/search/parallel.hpp"
-#include "common/candidate_output.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
+#include "common/sifting/candidate_output.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "app/io/series_file.hpp"
-#include "common/bank_file.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
+#include "common/search/bank_file.hpp"
 #include "common/stopwatch.hpp"
 #include "tests/benchmarks/workload.hpp"
 

@@ -11,7 +11,7 @@
 
 #include "app/search/backend.hpp"
 #include "app/search/simulation.hpp"
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
 
 namespace pulsegrid::bench {
 

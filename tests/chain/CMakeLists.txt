@@ -1,5 +1,5 @@
 pulsegrid_add_tests(chain_tests
-  SOURCES chain_test.cpp cutting_relay.cpp ordeal_test.cpp ../client/loopback_server.cpp
+  SOURCES chain_test.cpp cutting_relay.cpp ordeal_test.cpp ../support/loopback_server.cpp
   LIBRARIES pulsegrid_fake_drivers
   PROGRAMS pulsegrid pulsegrid-app pulsegrid-client pulsegrid-server pulsegrid-wrapper)
 

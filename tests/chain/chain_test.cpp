@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 #include "tests/chain/chain_fixture.hpp"
 
 namespace pulsegrid {

@@ -6,7 +6,7 @@
 #include <list>
 #include <random>
 
-#include "tests/client/loopback_server.hpp"
+#include "tests/support/loopback_server.hpp"
 
 namespace pulsegrid::test {
 

@@ -4,11 +4,11 @@
 
 #include <csignal>
 
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 #include "common/text.hpp"
 #include "tests/chain/chain_fixture.hpp"
 #include "tests/chain/cutting_relay.hpp"
-#include "tests/fake_driver/fake_drivers.hpp"
+#include "tests/support/fake_driver/fake_drivers.hpp"
 #include "tests/wrapper/fake_programs.hpp"
 
 namespace pulsegrid {

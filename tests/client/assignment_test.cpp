@@ -1,4 +1,4 @@
-#include "client/assignment.hpp"
+#include "client/scheduler/assignment.hpp"
 
 #include "tests/client/fake_project.hpp"
 #include "tests/support/support.hpp"

@@ -2,11 +2,11 @@
 
 #include <csignal>
 
-#include "client/schema.hpp"
+#include "client/store/schema.hpp"
 #include "common/sqlite/database.hpp"
 #include "common/text.hpp"
 #include "tests/client/fake_project.hpp"
-#include "tests/client/loopback_server.hpp"
+#include "tests/support/loopback_server.hpp"
 #include "tests/wrapper/fake_programs.hpp"
 
 namespace pulsegrid::test {

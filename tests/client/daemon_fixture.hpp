@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/attach.hpp"
-#include "client/daemon.hpp"
-#include "client/status_text.hpp"
+#include "client/commands/attach.hpp"
+#include "client/commands/status_text.hpp"
+#include "client/daemon/daemon.hpp"
 #include "tests/client/fake_project.hpp"
 #include "tests/wrapper/fake_programs.hpp"
 

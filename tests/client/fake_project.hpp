@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "client/transport.hpp"
+#include "client/transfers/transport.hpp"
 #include "common/protocol/scheduler.hpp"
 
 namespace pulsegrid::test {

@@ -1,7 +1,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "client/duty_cycle.hpp"
+#include "client/limits/duty_cycle.hpp"
 #include "tests/client/daemon_fixture.hpp"
 
 namespace pulsegrid::test {

@@ -1,5 +1,5 @@
-#include "client/event_loop.hpp"
-#include "tests/client/loopback_server.hpp"
+#include "client/daemon/event_loop.hpp"
+#include "tests/support/loopback_server.hpp"
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::test {

@@ -1,4 +1,4 @@
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 #include "tests/support/support.hpp"
 

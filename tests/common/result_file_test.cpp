@@ -1,4 +1,4 @@
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -12,10 +12,10 @@ if(PULSEGRID_SANITIZE STREQUAL fuzz)
   # Only the parsers are compiled: the rest of their libraries would take minutes more.
   file(GLOB parsers ${PROJECT_SOURCE_DIR}/app/io/*.cpp ${PROJECT_SOURCE_DIR}/common/protocol/*.cpp)
   list(FILTER parsers EXCLUDE REGEX list_flags)
-  foreach(name IN ITEMS bank_file error files hash number_table result_file text)
+  foreach(name IN ITEMS error files hash search/bank_file search/number_table search/result_file text)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/common/${name}.cpp)
   endforeach()
-  add_executable(pulsegrid-fuzz fuzzer.cpp seeds.cpp targets.cpp ../filterbank/recording.cpp
+  add_executable(pulsegrid-fuzz fuzzer.cpp seeds.cpp targets.cpp ../app/filterbank/recording.cpp
                                 ${PROJECT_SOURCE_DIR}/app/filterbank/filterbank_file.cpp ${parsers})
   target_include_directories(pulsegrid-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(pulsegrid-fuzz PRIVATE OPENSSL_SUPPRESS_DEPRECATED)

@@ -5,10 +5,10 @@
 #include <fstream>
 
 #include "app/io/sigproc.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 #include "common/stopwatch.hpp"
+#include "tests/app/filterbank/recording.hpp"
 #include "tests/app/support/raw_series.hpp"
-#include "tests/filterbank/recording.hpp"
 #include "tests/fuzz/seeds.hpp"
 #include "tests/support/support.hpp"
 

@@ -5,13 +5,13 @@
 #include "app/io/checkpoint_file.hpp"
 #include "app/io/series_file.hpp"
 #include "app/io/zap_file.hpp"
-#include "common/bank_file.hpp"
 #include "common/files.hpp"
 #include "common/protocol/account.hpp"
 #include "common/protocol/master_page.hpp"
 #include "common/protocol/scheduler.hpp"
 #include "common/protocol/upload.hpp"
-#include "tests/filterbank/recording.hpp"
+#include "common/search/bank_file.hpp"
+#include "tests/app/filterbank/recording.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace pulsegrid::fuzz {

@@ -13,3 +13,5 @@ pulsegrid_add_tests(server_tests
           slices_test.cpp submit_test.cpp trust_test.cpp uploads_test.cpp validation_test.cpp
   LIBRARIES pulsegrid_server_load
   PROGRAMS pulsegrid pulsegrid-app pulsegrid-server)
+
+add_subdirectory(views)

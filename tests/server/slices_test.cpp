@@ -1,7 +1,7 @@
 // The real programs' inputs and results, through `submit` and the validator.
 
-#include "common/bank_file.hpp"
-#include "common/result_compare.hpp"
+#include "common/search/bank_file.hpp"
+#include "common/search/result_compare.hpp"
 #include "common/text.hpp"
 #include "tests/server/project_fixture.hpp"
 

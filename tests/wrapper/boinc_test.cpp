@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "client/channels.hpp"
+#include "client/running/channels.hpp"
 #include "tests/wrapper/wrapper_fixture.hpp"
 
 namespace pulsegrid::test {

@@ -1,4 +1,4 @@
-#include "app/opencl/candidate_audit.hpp"
+#include "app/opencl/audit/candidate_audit.hpp"
 
 #include "app/cpu/cpu_backend.hpp"
 #include "app/cpu/whitening.hpp"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "tests/wrapper/faulty_search.hpp"
 
 namespace pulsegrid::test {

@@ -1,5 +1,5 @@
-#include "common/boinc_gpus.hpp"
-#include "common/device_probe.hpp"
+#include "common/app_interface/boinc_gpus.hpp"
+#include "common/app_interface/device_probe.hpp"
 #include "tests/wrapper/wrapper_fixture.hpp"
 
 namespace pulsegrid::test {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <thread>
 
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::test {

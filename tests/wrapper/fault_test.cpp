@@ -52,7 +52,7 @@ TEST_F(DriverFault, ASegfaultInTheDriverLeavesATrace) {
   }
   EXPECT_THAT(log, ContainsRegex("#0  libcard.so\\+0x[0-9a-f]+ fake_driver_segfault\\+0x[0-9a-f]+\n"));
   EXPECT_THAT(log,
-              ContainsRegex("pulsegrid::opencl::Device::enqueue\\(\\) const at opencl/device.cpp:[0-9]+\n"));
+              ContainsRegex("pulsegrid::opencl::Device::enqueue\\(\\) const at runtime/device.cpp:[0-9]+\n"));
   EXPECT_THAT(log, ContainsRegex(" main at app/main.cpp:[0-9]+\n"));
 }
 
@@ -76,7 +76,7 @@ TEST_F(DriverFault, AStrippedReleaseIsSymbolisedFromItsDebugFile) {
   ASSERT_TRUE(split.status.succeeded()) << split.errors;
   std::filesystem::copy_file(program("pulsegrid-wrapper"), release / "pulsegrid-wrapper");
   const fake::Fault crash{.action = Action::segfault};
-  EXPECT_THAT(survive({crash}, {}, release / "pulsegrid-wrapper"), HasSubstr(" at opencl/device.cpp:"));
+  EXPECT_THAT(survive({crash}, {}, release / "pulsegrid-wrapper"), HasSubstr(" at runtime/device.cpp:"));
 
   std::filesystem::remove(release / "pulsegrid-app.debug");
   EXPECT_THAT(

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 
-#include "common/result_compare.hpp"
-#include "tests/fake_driver/fake_drivers.hpp"
+#include "common/search/result_compare.hpp"
+#include "tests/support/fake_driver/fake_drivers.hpp"
 
 namespace pulsegrid::test {
 

@@ -1,4 +1,4 @@
-#include "wrapper/hang_watch.hpp"
+#include "wrapper/supervision/hang_watch.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 #include "tests/wrapper/wrapper_fixture.hpp"
 
 namespace pulsegrid::test {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "common/text.hpp"
 #include "tests/wrapper/fake_programs.hpp"
 

@@ -9,7 +9,7 @@
 #include "app/io/zap_file.hpp"
 #include "app/run/work_unit.hpp"
 #include "app/tool/progress_bar.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/candidate_output.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/sifting/candidate_output.hpp"
 #include "common/wording.hpp"
 
 namespace pulsegrid {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/search_settings.hpp"
-#include "common/sifting.hpp"
+#include "common/search/search_settings.hpp"
+#include "common/sifting/sifting.hpp"
 
 namespace pulsegrid {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/bank/bank.hpp"
-#include "common/search_settings.hpp"
+#include "common/search/search_settings.hpp"
 
 namespace pulsegrid {
 

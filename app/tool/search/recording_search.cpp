@@ -9,8 +9,8 @@
 #include "app/io/zap_file.hpp"
 #include "app/run/runner.hpp"
 #include "app/tool/progress_bar.hpp"
-#include "common/detection.hpp"
 #include "common/hash.hpp"
+#include "common/sifting/detection.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "app/search/observation.hpp"
 #include "app/tool/search/recording.hpp"
-#include "common/search_flags.hpp"
-#include "common/sifting.hpp"
+#include "common/app_interface/search_flags.hpp"
+#include "common/sifting/sifting.hpp"
 
 namespace pulsegrid {
 

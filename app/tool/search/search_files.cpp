@@ -9,8 +9,8 @@
 #include "app/search/parallel.hpp"
 #include "app/tool/progress_bar.hpp"
 #include "app/tool/search/recording_search.hpp"
-#include "common/bank_file.hpp"
 #include "common/hash.hpp"
+#include "common/search/bank_file.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 

@@ -7,7 +7,7 @@
 #include "app/io/list_flags.hpp"
 #include "app/tool/search/findings.hpp"
 #include "app/tool/search/plan.hpp"
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
 
 namespace pulsegrid {
 

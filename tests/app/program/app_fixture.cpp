@@ -1,7 +1,7 @@
 #include "tests/app/program/app_fixture.hpp"
 
 #include "app/io/series_file.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::test {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/result_file.hpp"
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
+#include "common/search/result_file.hpp"
 #include "tests/app/support/environment.hpp"
 #include "tests/app/support/trial.hpp"
 #include "tests/support/support.hpp"

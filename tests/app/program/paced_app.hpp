@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "common/app_reports.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "common/process.hpp"
 
 namespace pulsegrid::test {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "common/result_compare.hpp"
+#include "common/search/result_compare.hpp"
 
 namespace pulsegrid::test {
 

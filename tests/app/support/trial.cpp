@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "common/search_flags.hpp"
+#include "common/app_interface/search_flags.hpp"
 #include "tests/app/support/dice.hpp"
 
 namespace pulsegrid::test {

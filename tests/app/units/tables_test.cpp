@@ -1,7 +1,7 @@
 // Banks and zap lists, as people save them.
 
 #include "app/io/zap_file.hpp"
-#include "common/bank_file.hpp"
+#include "common/search/bank_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::test {

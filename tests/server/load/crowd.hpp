@@ -8,8 +8,8 @@
 #include <span>
 #include <thread>
 
-#include "common/orbit.hpp"
 #include "common/protocol/scheduler.hpp"
+#include "common/search/orbit.hpp"
 
 namespace pulsegrid::server::load {
 

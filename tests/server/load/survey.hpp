@@ -2,7 +2,7 @@
 
 // A made-up survey of any size. Its series have no files, but its results are ones that they could give.
 
-#include "common/result_file.hpp"
+#include "common/search/result_file.hpp"
 #include "server-stub/submission/search.hpp"
 
 namespace pulsegrid::server::load {

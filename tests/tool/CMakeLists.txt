@@ -1,4 +1,0 @@
-pulsegrid_add_tests(tool_tests
-  SOURCES report_test.cpp search_test.cpp sifting_test.cpp
-  LIBRARIES pulsegrid_fold pulsegrid_io
-  PROGRAMS pulsegrid)
