@@ -47,7 +47,9 @@ struct CrashReport {
 std::optional<Frame> parse_frame(std::string_view line) {
   static const std::regex frame(R"(^ *#(\d\d?) +(\S+?)(\+0x[\da-f]{1,16})(?: (.*?))??)"
                                 R"((?:(\+0x[\da-f]{1,16})| at (?:.*/)?(\w+\.[ch](?:pp)?:\d{1,6}))? *$)");
-  static const std::regex module(R"((?:^|/)(pulsegrid-app|\w[\w+-]*(?:\.\d+){0,2}\.so(?:\.\d+){0,3})$)");
+  // In an app bundle, the app's name ends with "__TAG".
+  static const std::regex module(
+      R"((?:^|/)(pulsegrid-app(?=$|__)|\w[\w+-]*(?:\.\d+){0,2}\.so(?:\.\d+){0,3}$))");
   const Match parts = match_in(line, frame);
   if (parts.empty()) return std::nullopt;
   const std::string path = parts[2];

@@ -71,6 +71,13 @@ TEST(Trace, KeepsTheKnownFieldsOfTheFirstReport) {
   #3  pulsegrid-app+0x78cdc (anonymous namespace)::run(std::span<float>) const at device.cpp:131)");
 }
 
+TEST(Trace, TheBundledAppIsTheApp) {
+  const auto own = crash_log("12:00:01", "  #0  pulsegrid-app+0x10 search()+0x4");
+  const auto bundled = crash_log("12:00:01", "  #0  pulsegrid-app__0.1.0_41b6f31b73+0x10 search()+0x4");
+  EXPECT_EQ(failure_signature("", bundled), failure_signature("", own));
+  EXPECT_EQ(public_trace(bundled), public_trace(own));
+}
+
 TEST(Trace, TheSameFaultHasTheSameSignature) {
   const auto signature = [](std::string_view time, std::string_view frames) {
     return failure_signature("it failed", crash_log(time, frames));
