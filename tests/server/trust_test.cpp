@@ -77,6 +77,19 @@ TEST_F(Trust, AProvenHostIsOnlySpotCheckedUntilItIsCaughtOut) {
   for (int i = 0; i < proven_streak; ++i) ASSERT_TRUE(was_replicated(ann, bob));
 }
 
+TEST_F(Trust, ALateResultFromABannedDriverDoesNotCount) {
+  queue(1);
+  auto eve = join("eve", "ATI");
+  const auto task = fetch(eve);
+  EXPECT_EQ(upload(upload_of(eve, task, result())).status, protocol::upload_status::ok);
+  now += 2 * week_s;
+  call(eve);
+  ban(database, {"driver", "3590.0"}, "it lies", now);
+  report_success(eve, task);
+  EXPECT_EQ(task_states(), "1 expired");
+  EXPECT_EQ(ask("SELECT count(*) FROM results"), "0");
+}
+
 TEST_F(Trust, ABanTakesBackTasksAndSaysWhy) {
   for (const BanSubject& subject : {BanSubject{"driver", "3590.0"}, {"host", "2"}, {"account", "3"}}) {
     queue(2, {.quorum = 2}, subject.kind);
