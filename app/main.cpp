@@ -12,6 +12,7 @@
 #include "app/run/self_test.hpp"
 #include "common/app_interface/series_facts.hpp"
 #include "common/files.hpp"
+#include "common/json_text.hpp"
 #include "common/program.hpp"
 
 namespace pulsegrid {
@@ -28,9 +29,7 @@ struct AppFlags {
 
 std::atomic<bool> stop_requested = false;
 
-void print_json(const nlohmann::json& json) {
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
-}
+void print_json(const nlohmann::json& json) { fmt::print("{}", json_text(json)); }
 
 SeriesFacts describe_series(const WorkUnit& work, std::size_t index) {
   const auto [header, observation, fingerprint] = work.load(index);
@@ -65,7 +64,8 @@ void search(const AppFlags& flags) {
     // A reader that has gone away is no reason to stop searching.
     hooks.report = [&](const Progress& progress) {
       reclaim_crash_signals();
-      std::ignore = write_all(flags.progress_descriptor, nlohmann::json(progress).dump() + "\n");
+      std::ignore =
+          write_all(flags.progress_descriptor, json_text(nlohmann::json(progress), JsonStyle::one_line));
     };
   }
   run_search(flags.search, hooks);

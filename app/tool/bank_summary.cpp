@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "common/json_text.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 
@@ -130,7 +131,7 @@ std::string bank_json(const BankSummary& summary) {
                       {"template_s", search->cost.template_s},
                       {"total_s", search->cost.total_s}};
   }
-  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(json);
 }
 
 }  // namespace pulsegrid

@@ -10,6 +10,7 @@
 #include "app/io/zap_file.hpp"
 #include "app/tool/commands.hpp"
 #include "app/tool/progress_bar.hpp"
+#include "common/json_text.hpp"
 #include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
@@ -84,7 +85,7 @@ class Preparation {
       }
     }
     const Json report{{"series", all}, {"bank", name_or_null(bank_path_)}, {"zap", name_or_null(zap_path_)}};
-    fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}", json_text(report, JsonStyle::one_line));
   }
 
   void print_text() const {

@@ -4,6 +4,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/json_text.hpp"
 
 namespace pulsegrid {
 namespace {
@@ -19,8 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskRecord, task, state, problem, device, dri
 void write_task_record(const std::filesystem::path& folder, const TaskRecord& record) {
   nlohmann::json json = record;
   json["version"] = task_record_version;
-  write_file_atomically(folder / task_record_name,
-                        json.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + "\n");
+  write_file_atomically(folder / task_record_name, json_text(json, JsonStyle::indented_ascii));
 }
 
 TaskRecord read_task_record(const std::filesystem::path& folder) {

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "common/json_text.hpp"
 #include "common/sifting/candidate_output.hpp"
 #include "server-stub/views/formats.hpp"
 #include "server-stub/views/result_files.hpp"
@@ -30,7 +31,7 @@ static void to_json(Json& nlohmann_json_j, const BatchStatus& nlohmann_json_t) {
 namespace {
 
 /// In ASCII, since hosts' text may be neither valid UTF-8 nor safe for a terminal.
-std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
+std::string dump(const Json& json) { return json_text(json, JsonStyle::indented_ascii); }
 
 Json candidate_json(const BatchCandidate& candidate, const std::filesystem::path& project_folder) {
   const auto file = result_folder(project_folder, candidate.batch_id) /

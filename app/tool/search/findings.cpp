@@ -4,6 +4,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/json_text.hpp"
 #include "common/sifting/candidate_output.hpp"
 #include "common/wording.hpp"
 
@@ -61,7 +62,7 @@ std::string format_findings(const Findings& findings) {
   }
   const nlohmann::json json{
       {"format", findings_format}, {"searches", findings.searches}, {"candidates", candidates}};
-  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return json_text(json);
 }
 
 void write_findings(const std::filesystem::path& folder, const Findings& findings) {
