@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 
 #include "common/error.hpp"
 
@@ -97,6 +98,30 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view c
   if (folder && ::fsync(folder.get()) != 0 && errno != EINVAL) {
     throw errno_error(ExitCode::cannot_write, path.string(), "cannot sync its folder");
   }
+}
+
+void write_file_unsynced(const std::filesystem::path& path, std::string_view contents, int mode) {
+  const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+  if (!file || !write_all(file.get(), contents)) {
+    throw errno_error(ExitCode::cannot_write, path.string(), "cannot write");
+  }
+}
+
+void make_folders(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error(ExitCode::cannot_write, "{}: cannot create: {}", folder.string(), error.message());
+}
+
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& prefix) {
+  auto name = std::filesystem::absolute(prefix).string() + "XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) throw errno_error(ExitCode::cannot_write, name, "cannot create");
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (!is_kept_) std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace pulsegrid

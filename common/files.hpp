@@ -36,4 +36,30 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 /// `mode` is reduced by the umask.
 void write_file_atomically(const std::filesystem::path& path, std::string_view contents, int mode = 0666);
 
+/// For a file that need not survive a power cut, or is synced together with others.
+void write_file_unsynced(const std::filesystem::path& path, std::string_view contents, int mode = 0666);
+
+/// Creates a folder and its parents, or throws an error that names it.
+void make_folders(const std::filesystem::path& folder);
+
+/// A new folder that only its owner can enter, removed with this object.
+class TemporaryFolder {
+ public:
+  /// Its path is `prefix` and six random characters.
+  explicit TemporaryFolder(const std::filesystem::path& prefix);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  /// It is absolute.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  /// Lets it outlast this object.
+  void keep() { is_kept_ = true; }
+
+ private:
+  std::filesystem::path path_;
+  bool is_kept_ = false;
+};
+
 }  // namespace pulsegrid

@@ -10,6 +10,7 @@
 #include "app/io/zap_file.hpp"
 #include "app/tool/commands.hpp"
 #include "app/tool/progress_bar.hpp"
+#include "common/files.hpp"
 #include "common/json_text.hpp"
 #include "common/search/bank_file.hpp"
 
@@ -59,10 +60,7 @@ class Preparation {
   }
 
   void write() const {
-    std::error_code failure;
-    std::filesystem::create_directories(flags_.folder, failure);
-    if (failure)
-      throw Error(ExitCode::cannot_write, "{}: cannot write: {}", flags_.folder.string(), failure.message());
+    make_folders(flags_.folder);
     require_room();
     if (!bank_path_.empty()) write_bank(bank_path_, bank_);
     if (!zap_path_.empty()) write_zap_list(zap_path_, bands_);

@@ -29,28 +29,6 @@ struct ReplayOptions {
   bool keep = false;
 };
 
-/// A new folder for one replay, so that the app never finds an earlier result and skips the search.
-class ReplayFolder {
- public:
-  explicit ReplayFolder(bool keep) : keep_(keep) {
-    auto name = ((keep ? fs::current_path() : fs::temp_directory_path()) / "replay-XXXXXX").string();
-    if (::mkdtemp(name.data()) == nullptr) throw errno_error(ExitCode::cannot_write, name, "cannot create");
-    path_ = fs::absolute(name);
-  }
-  ReplayFolder(const ReplayFolder&) = delete;
-  ReplayFolder& operator=(const ReplayFolder&) = delete;
-  ~ReplayFolder() {
-    std::error_code ignored;
-    if (!keep_) fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  bool keep_;
-  fs::path path_;
-};
-
 void export_from_project(const ReplayOptions& options, const fs::path& target) {
   const FileDescriptor quiet(::open("/dev/null", O_WRONLY | O_CLOEXEC));
   const ExitStatus status = Process({.arguments = {sibling_program("pulsegrid-server"), "export", "--",
@@ -142,7 +120,9 @@ void replay(const ReplayOptions& options) {
   if (options.task.empty() && fs::exists(fs::path(options.folder) / "project.db")) {
     throw Error(ExitCode::usage, "{} is a project, so name one of its tasks too", options.folder);
   }
-  const ReplayFolder scratch(options.keep);
+  // A new folder, so that the app never finds an earlier result and skips the search.
+  TemporaryFolder scratch((options.keep ? fs::current_path() : fs::temp_directory_path()) / "replay-");
+  if (options.keep) scratch.keep();
   const fs::path folder = options.task.empty() ? fs::path(options.folder) : scratch.path() / "task";
   if (!options.task.empty()) export_from_project(options, folder);
   const TaskRecord record = read_task_record(folder);

@@ -87,7 +87,7 @@ Release publish(const fs::path& project_folder, const Bundle& bundle) {
   std::vector<std::string> contents;
   auto release = check_signatures(bundle, contents);
   const auto files_folder = app_files_folder(project_folder);
-  fs::create_directories(files_folder);
+  make_folders(files_folder);
   const auto lock = lock_folder(files_folder);
   require_continuity(files_folder, bundle, release);
   for (std::size_t i = 0; i < contents.size(); ++i) {

@@ -10,7 +10,6 @@
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
 #include "common/text.hpp"
-#include "server-stub/store/workspace.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -56,9 +55,9 @@ std::vector<std::string> job_flags(const BoincBatch& batch, const WorkNeeds& nee
 
 void create_work(const BoincProject& boinc, const BoincBatch& batch) {
   // The checked inputs pass through a project of our own kind.
-  const Workspace workspace(boinc.folder());
-  create_project(workspace.path, parse_project_url("http://localhost/"), "Inputs");
-  const Project store(workspace.path);
+  const TemporaryFolder workspace(boinc.folder() / ".submit-");
+  create_project(workspace.path(), parse_project_url("http://localhost/"), "Inputs");
+  const Project store(workspace.path());
   const auto search = take_in(store, batch.inputs);
   if (search.bank.size() > max_slice_templates) {
     throw Error(ExitCode::bad_input, "{}: a work unit takes at most {} templates, not {}; split the bank",

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/random.hpp"
 
 namespace pulsegrid::server {

@@ -62,12 +62,6 @@ void create_project(const std::filesystem::path& folder, const ProjectUrl& url, 
   transaction.commit();
 }
 
-void make_folders(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw Error(ExitCode::cannot_write, "{}: cannot create: {}", folder.string(), error.message());
-}
-
 UnixTime current_time() { return std::time(nullptr); }
 
 }  // namespace pulsegrid::server

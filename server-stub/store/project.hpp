@@ -35,9 +35,6 @@ std::filesystem::path create_database_file(const std::filesystem::path& folder);
 /// Refuses a folder that already holds a project.
 void create_project(const std::filesystem::path& folder, const ProjectUrl& url, const std::string& name);
 
-/// Creates a folder and its parents, or throws an error that names it.
-void make_folders(const std::filesystem::path& folder);
-
 UnixTime current_time();
 
 }  // namespace pulsegrid::server

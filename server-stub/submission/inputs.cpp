@@ -5,10 +5,10 @@
 
 #include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
 #include "common/text.hpp"
-#include "server-stub/store/workspace.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -97,9 +97,9 @@ Search take_in(const Project& project, const Inputs& inputs) {
   Search search{.bank = read_bank(inputs.bank, inputs.bank_layout),
                 .bank_label = fs::path(inputs.bank).filename(),
                 .settings = inputs.settings};
-  const Workspace workspace(project.folder);
-  const SearchFlags flags{.bank = workspace.path / "slice.bank",
-                          .zap_list = convert_zap_list(inputs, workspace.path / "zap"),
+  const TemporaryFolder workspace(project.folder / ".submit-");
+  const SearchFlags flags{.bank = workspace.path() / "slice.bank",
+                          .zap_list = convert_zap_list(inputs, workspace.path() / "zap"),
                           .settings = inputs.settings};
   write_file_atomically(
       flags.bank,
@@ -107,7 +107,7 @@ Search take_in(const Project& project, const Inputs& inputs) {
   std::vector<std::string> files;
   files.reserve(inputs.series.size());
   for (const auto& series : inputs.series) {
-    files.push_back(as_one_file(series, workspace.path / std::to_string(files.size())));
+    files.push_back(as_one_file(series, workspace.path() / std::to_string(files.size())));
   }
   const auto facts = describe(files, flags);
   for (std::size_t i = 0; i < files.size(); ++i) {

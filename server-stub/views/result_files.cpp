@@ -1,7 +1,6 @@
 #include "server-stub/views/result_files.hpp"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <span>
 
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::server::views {
@@ -40,10 +40,7 @@ void write_together(Database& database, std::span<const Id> series, const fs::pa
     std::string contents;
     database.query("SELECT label, contents FROM results JOIN series ON id = series_id WHERE id = ?", id)
         .next(label, contents);
-    const auto path = staging / names.emplace_back(result_file_name(id, label));
-    const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file || !write_all(file.get(), contents))
-      throw errno_error(ExitCode::cannot_write, path.string(), "cannot write");
+    write_file_unsynced(staging / names.emplace_back(result_file_name(id, label)), contents);
   }
   if (::syncfs(descriptor) != 0) throw errno_error(ExitCode::cannot_write, folder.string(), "cannot sync");
   for (const auto& name : names) fs::rename(staging / name, folder / name);

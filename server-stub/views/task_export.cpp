@@ -1,6 +1,7 @@
 #include "server-stub/views/task_export.hpp"
 
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/search/task_folder.hpp"
 #include "common/text.hpp"
 #include "server-stub/store/names.hpp"

@@ -1,29 +1,17 @@
 #include "tests/support/support.hpp"
 
-#include <cstdlib>
 #include <fstream>
 
 #include "common/files.hpp"
 
 namespace pulsegrid::test {
 
-ScratchFolder::ScratchFolder() {
-  auto pattern = (std::filesystem::temp_directory_path() / "pulsegrid-test-XXXXXX").string();
-  if (::mkdtemp(pattern.data()) == nullptr) throw errno_error(ExitCode::failure, pattern, "cannot create");
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::string ScratchFolder::write(std::string_view name, std::string_view contents) const {
-  std::ofstream(path_ / name, std::ios::binary) << contents;
+  std::ofstream(path() / name, std::ios::binary) << contents;
   return *this / name;
 }
 
-std::string ScratchFolder::read(std::string_view name) const { return read_file(path_ / name, 1 << 30); }
+std::string ScratchFolder::read(std::string_view name) const { return read_file(path() / name, 1 << 30); }
 
 std::string program(std::string_view name) { return std::filesystem::path(PULSEGRID_BIN_DIR) / name; }
 

@@ -10,27 +10,21 @@
 #include <vector>
 
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/process.hpp"
 
 namespace pulsegrid::test {
 
 /// A new empty folder, removed with this object.
-class ScratchFolder {
+class ScratchFolder : public TemporaryFolder {
  public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
+  ScratchFolder() : TemporaryFolder(std::filesystem::temp_directory_path() / "pulsegrid-test-") {}
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(std::string_view name) const { return (path_ / name).string(); }
+  [[nodiscard]] std::string operator/(std::string_view name) const { return (path() / name).string(); }
 
   /// Returns the file's path.
   std::string write(std::string_view name, std::string_view contents) const;
   [[nodiscard]] std::string read(std::string_view name) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 /// The path of one of our built programs.

@@ -9,6 +9,7 @@
 #include "app/io/zap_file.hpp"
 #include "app/run/runner.hpp"
 #include "app/tool/progress_bar.hpp"
+#include "common/files.hpp"
 #include "common/hash.hpp"
 #include "common/sifting/detection.hpp"
 
@@ -25,7 +26,7 @@ class Pass {
  public:
   Pass(Recording& recording, SearchFlags flags, std::span<const Band> zapped, fs::path folder)
       : recording_(recording), flags_(std::move(flags)), folder_(std::move(folder)) {
-    fs::create_directories(folder_);
+    make_folders(folder_);
     flags_.checkpoint = folder_ / "checkpoint";
     if (!zapped.empty()) write_zap_list(flags_.zap_list = folder_ / "interference.zap", zapped);
   }
@@ -65,7 +66,7 @@ class Pass {
  private:
   void search(std::span<const std::size_t> members, const std::function<void(const Progress&)>& report) {
     const fs::path scratch = folder_ / "series";
-    if (recording_.is_dedispersed_here()) fs::create_directories(scratch);
+    if (recording_.is_dedispersed_here()) make_folders(scratch);
     const auto files = recording_.series_files(members, scratch);
     flags_.inputs.assign(files.begin(), files.end());
     flags_.outputs.clear();

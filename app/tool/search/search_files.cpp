@@ -9,6 +9,7 @@
 #include "app/search/parallel.hpp"
 #include "app/tool/progress_bar.hpp"
 #include "app/tool/search/recording_search.hpp"
+#include "common/files.hpp"
 #include "common/hash.hpp"
 #include "common/search/bank_file.hpp"
 #include "common/text.hpp"
@@ -95,7 +96,7 @@ PlannedSearch plan_search(const SearchRequest& request, const Recording& recordi
   const SearchSettings& settings = summary.settings;
   const double bins = add_coverage(recording, summary);
   const auto zapped = request.lists.read_bands(recording.members().front().header.barycentric);
-  fs::create_directories(request.folder);
+  make_folders(request.folder);
   given_bank.empty() ? use_fitted_bank(request, recording, summary)
                      : use_given_bank(request, given_bank, summary);
 
@@ -105,7 +106,7 @@ PlannedSearch plan_search(const SearchRequest& request, const Recording& recordi
       fs::absolute(request.folder) /
       fmt::format("{}-{}", fs::path(summary.files.front()).stem().string(), short_digest(key));
   summary.folder = folder;
-  fs::create_directories(folder);
+  make_folders(folder);
   if (!zapped.empty()) write_zap_list(summary.zap_list = folder / "given.zap", zapped);
 
   SearchFlags flags = request.computing;
