@@ -22,6 +22,7 @@ add_library(pulsegrid_common STATIC
   sifting/detection.cpp
   sifting/fundamental.cpp
   sifting/sifting.cpp
+  system_state.cpp
   text.cpp
   wording.cpp)
 target_include_directories(pulsegrid_common PUBLIC ${PROJECT_SOURCE_DIR})

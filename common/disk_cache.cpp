@@ -3,12 +3,12 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/hash.hpp"
+#include "common/system_state.hpp"
 
 namespace pulsegrid {
 namespace {
@@ -20,10 +20,9 @@ constexpr std::size_t max_entry_bytes = 64 << 20;
 constexpr std::size_t checksum_bytes = 64;
 
 fs::path cache_folder() {
-  for (const auto& [variable, below] :
+  for (const auto& [name, below] :
        {std::pair("XDG_CACHE_HOME", "pulsegrid"), std::pair("HOME", ".cache/pulsegrid")}) {
-    if (const char* const base = std::getenv(variable); base != nullptr && *base == '/')
-      return fs::path(base) / below;
+    if (const fs::path base = variable(name); base.is_absolute()) return base / below;
   }
   throw Error(ExitCode::cannot_write, "neither XDG_CACHE_HOME nor HOME names a folder");
 }
