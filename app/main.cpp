@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include <atomic>
 #include <csignal>
 
 #include "app/opencl/backends.hpp"
@@ -14,6 +13,7 @@
 #include "common/files.hpp"
 #include "common/json_text.hpp"
 #include "common/program.hpp"
+#include "common/stop_signals.hpp"
 
 namespace pulsegrid {
 namespace {
@@ -26,8 +26,6 @@ struct AppFlags {
   int progress_descriptor = -1;
   int crash_descriptor = -1;
 };
-
-std::atomic<bool> stop_requested = false;
 
 void print_json(const nlohmann::json& json) { fmt::print("{}", json_text(json)); }
 
@@ -57,9 +55,9 @@ void describe(SearchFlags flags) {
 }
 
 void search(const AppFlags& flags) {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { stop_requested = true; });
+  catch_stop_signals(SecondSignal::changes_nothing);
   std::signal(SIGPIPE, SIG_IGN);
-  RunHooks hooks{.stop_requested = [] { return stop_requested.load(); }};
+  RunHooks hooks{.stop_requested = stop_was_requested};
   if (flags.progress_descriptor >= 0) {
     // A reader that has gone away is no reason to stop searching.
     hooks.report = [&](const Progress& progress) {

@@ -22,6 +22,7 @@ add_library(pulsegrid_common STATIC
   sifting/detection.cpp
   sifting/fundamental.cpp
   sifting/sifting.cpp
+  stop_signals.cpp
   system_state.cpp
   text.cpp
   wording.cpp)

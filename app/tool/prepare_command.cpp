@@ -13,6 +13,7 @@
 #include "common/files.hpp"
 #include "common/json_text.hpp"
 #include "common/search/bank_file.hpp"
+#include "common/stop_signals.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -4,9 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <csignal>
 
 #include "common/wording.hpp"
 
@@ -14,8 +12,6 @@ namespace pulsegrid {
 namespace {
 
 constexpr std::string_view clear_line = "\r\033[K";
-
-std::atomic<bool> stop_signal_came = false;
 
 }  // namespace
 
@@ -41,14 +37,5 @@ void ProgressBar::show(double fraction_done) {
              std::string(static_cast<std::size_t>(done_ * width), '#'), width, figures);
   is_on_screen_ = true;
 }
-
-void catch_stop_signals() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { stop_signal_came = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
-}
-
-bool stop_was_requested() { return stop_signal_came; }
 
 }  // namespace pulsegrid

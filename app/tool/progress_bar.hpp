@@ -28,8 +28,4 @@ class ProgressBar {
   bool is_on_screen_ = false;
 };
 
-/// From now on Ctrl-C and SIGTERM only ask for a stop. A second one ends the program.
-void catch_stop_signals();
-bool stop_was_requested();
-
 }  // namespace pulsegrid

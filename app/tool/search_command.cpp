@@ -2,10 +2,10 @@
 #include <CLI/CLI.hpp>
 
 #include "app/tool/commands.hpp"
-#include "app/tool/progress_bar.hpp"
 #include "app/tool/search/search_files.hpp"
 #include "app/tool/shell_word.hpp"
 #include "common/sifting/candidate_output.hpp"
+#include "common/stop_signals.hpp"
 
 namespace pulsegrid {
 namespace {

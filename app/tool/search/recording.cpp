@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/tool/progress_bar.hpp"
+#include "common/stop_signals.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -12,6 +12,7 @@
 #include "common/files.hpp"
 #include "common/hash.hpp"
 #include "common/sifting/detection.hpp"
+#include "common/stop_signals.hpp"
 
 namespace pulsegrid {
 namespace {

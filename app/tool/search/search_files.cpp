@@ -12,6 +12,7 @@
 #include "common/files.hpp"
 #include "common/hash.hpp"
 #include "common/search/bank_file.hpp"
+#include "common/stop_signals.hpp"
 #include "common/text.hpp"
 #include "common/wording.hpp"
 
