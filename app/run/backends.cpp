@@ -55,7 +55,7 @@ bool has_gpu() {
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(const SearchFlags& flags) {
-  const unsigned threads = flags.threads == 0 ? available_cores() : flags.threads;
+  const unsigned threads = threads_for(flags.threads);
   // A command line written for BRP4 may say -D 0 whatever the host; any other number must name a device.
   if (flags.backend == "cpu" || (flags.backend == "auto" && flags.device.value_or(0) == 0 && !has_gpu())) {
     return make_cpu_backend(threads);

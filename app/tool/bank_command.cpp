@@ -31,9 +31,7 @@ struct BankFlags {
   bool no_timing = false;
   bool json = false;
 
-  [[nodiscard]] unsigned threads() const {
-    return machine.threads == 0 ? available_cores() : machine.threads;
-  }
+  [[nodiscard]] unsigned threads() const { return threads_for(machine.threads); }
 };
 
 void take_length_from_recording(BankFlags& flags) {
@@ -152,10 +150,7 @@ void add_timing_flags(CLI::App& command, BankFlags& flags, CLI::Option* recordin
   command.option_defaults()->group("Cost of a search");
   command.add_option("--sample-time", flags.sample_time_s, "Seconds")->excludes(recording);
   command.add_option("-P,--padding", flags.padding, "Padding factor, 1 to 10 [as for search]");
-  command.add_option("--backend", flags.machine.backend, "The one to time")
-      ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
-  command.add_option("--threads", flags.machine.threads, "CPU threads, for building too; 0 for all cores")
-      ->check(CLI::Range(0, 1024));
+  add_backend_flags(command, flags.machine);
   command.add_flag("--no-timing", flags.no_timing, "Do not time a search");
 }
 

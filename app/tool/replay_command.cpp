@@ -8,6 +8,7 @@
 #include "app/tool/commands.hpp"
 #include "app/tool/shell_word.hpp"
 #include "common/app_interface/search_flags.hpp"
+#include "common/blaming.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "common/program.hpp"
@@ -23,8 +24,7 @@ namespace fs = std::filesystem;
 struct ReplayOptions {
   std::string folder;
   std::string task;
-  std::string backend = "auto";
-  std::optional<unsigned> device;
+  SearchFlags computing;  ///< Only its choice of backend, device and threads.
   bool supervised = false;
   bool keep = false;
 };
@@ -41,16 +41,7 @@ void export_from_project(const ReplayOptions& options, const fs::path& target) {
 
 /// The folder may be a stranger's, so its command line names only files within it.
 SearchFlags stored_flags(const TaskRecord& record, const fs::path& folder) {
-  SearchFlags flags;
-  CLI::App parser;
-  add_search_flags(parser, flags);
-  try {
-    parser.parse(record.command_line);
-    require_complete(flags);
-  } catch (const std::runtime_error& error) {
-    throw Error(ExitCode::bad_input, "{}: its command line is wrong: {}", folder.string(),
-                printable(error.what()));
-  }
+  auto flags = blaming(folder, [&] { return parse_search_flags(record.command_line); });
   for (const auto& names : {flags.inputs, flags.outputs, {flags.bank, flags.zap_list}}) {
     for (const auto& name : names) {
       if (name.find('/') == std::string::npos) continue;
@@ -77,8 +68,9 @@ void search_again(SearchFlags flags, const ReplayOptions& options, const fs::pat
                   const fs::path& outputs) {
   for (auto& output : flags.outputs) output = outputs / output;
   flags.checkpoint.clear();
-  flags.backend = options.backend;
-  flags.device = options.device;
+  flags.backend = options.computing.backend;
+  flags.device = options.computing.device;
+  flags.threads = options.computing.threads;
   const char* const program = options.supervised ? "pulsegrid-wrapper" : "pulsegrid-app";
   auto arguments = to_arguments(flags);
   arguments.insert(arguments.begin(), sibling_program(program));
@@ -157,10 +149,7 @@ void define_replay(CLI::App& app) {
   command.add_option("DIR", options->folder, "A project's folder, or one from `pulsegrid-server export`")
       ->required();
   command.add_option("TASK", options->task, "The task's name, if DIR is a project");
-  command.add_option("--backend", options->backend, "auto takes opencl on a GPU and cpu without one")
-      ->capture_default_str()
-      ->check(CLI::IsMember({"auto", "opencl", "clfft", "cpu"}));
-  command.add_option("-D,--device", options->device, "OpenCL device number; GPUs come first [best]");
+  add_backend_flags(command, options->computing);
   command.add_flag("--supervised", options->supervised,
                    "Run it in the wrapper, which traces a crash and retries");
   command.add_flag("--keep", options->keep, "Keep its files in a new folder here, and print the command");

@@ -3,21 +3,10 @@
 #include <CLI/CLI.hpp>
 
 #include "common/error.hpp"
+#include "common/flag_checks.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid {
-namespace {
-
-/// Unlike CLI::Range, this refuses NaN and can leave an end open.
-CLI::Validator number_that_is(const std::string& rule, bool (*holds)(double)) {
-  return {[=](const std::string& word) {
-            const auto value = parse_number(word);
-            return value && holds(*value) ? std::string() : fmt::format("must be {}, not {}", rule, word);
-          },
-          ""};
-}
-
-}  // namespace
 
 void add_setting_flags(CLI::App& app, SearchSettings& settings) {
   app.add_option("-f,--f0", settings.max_frequency_hz, "Highest spin frequency, Hz")
@@ -25,13 +14,13 @@ void add_setting_flags(CLI::App& app, SearchSettings& settings) {
       ->check(number_that_is("above 0 and at most 1e9", [](double f) { return f > 0 && f <= 1e9; }));
   app.add_option("-A,--false-alarm", settings.false_alarm, "False-alarm probability per spectrum")
       ->capture_default_str()
-      ->check(number_that_is("from 1e-100 to 1", [](double a) { return a >= 1e-100 && a <= 1; }));
+      ->check(between(1e-100, 1));
   app.add_option("-P,--padding", settings.padding, "Padding factor, 1 to 10")
       ->capture_default_str()
-      ->check(number_that_is("from 1 to 10", [](double p) { return p >= 1 && p <= 10; }));
+      ->check(between(1, 10));
   app.add_option("-B,--box", settings.window_bins, "Running-median window, bins")
       ->capture_default_str()
-      ->check(number_that_is("from 2 to 250000", [](double b) { return b >= 2 && b <= 250000; }));
+      ->check(between(2, 250000));
 }
 
 void add_backend_flags(CLI::App& app, SearchFlags& flags) {
@@ -61,7 +50,7 @@ void add_search_flags(CLI::App& app, SearchFlags& flags) {
   app.add_flag("--small-batches", flags.small_batches, "Spare a shaky GPU: short launches and little memory");
   app.add_option("--checkpoint-interval", flags.checkpoint_interval_s, "Seconds between checkpoints")
       ->capture_default_str()
-      ->check(number_that_is("from 0 to 1e6", [](double s) { return s >= 0 && s <= 1e6; }));
+      ->check(between(0, 1e6));
 }
 
 void require_complete(const SearchFlags& flags) {
@@ -71,6 +60,20 @@ void require_complete(const SearchFlags& flags) {
     throw Error(ExitCode::usage, "each -i needs its own -o, but there are {} of -i and {} of -o",
                 flags.inputs.size(), flags.outputs.size());
   }
+}
+
+SearchFlags parse_search_flags(std::string_view command_line) {
+  const auto words = split_words(command_line, " \t\r\n");
+  SearchFlags flags;
+  CLI::App parser;
+  add_search_flags(parser, flags);
+  try {
+    parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));  // CLI11 takes them last first.
+    require_complete(flags);
+  } catch (const std::runtime_error& error) {
+    throw Error(ExitCode::bad_input, "its command line is not a search: {}", printable(error.what()));
+  }
+  return flags;
 }
 
 std::vector<std::string> to_arguments(const SearchSettings& settings) {

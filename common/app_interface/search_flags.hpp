@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/search/search_settings.hpp"
@@ -42,6 +43,9 @@ void add_search_flags(CLI::App& app, SearchFlags& flags);
 
 /// Throws a usage error unless the flags name a bank, and an output for each of at least one input.
 void require_complete(const SearchFlags& flags);
+
+/// A task's command line, whose words are parted by blanks. Anything but a complete search is bad input.
+SearchFlags parse_search_flags(std::string_view command_line);
 
 /// The arguments that parse back to exactly these settings.
 std::vector<std::string> to_arguments(const SearchSettings& settings);

@@ -2,7 +2,7 @@
 
 #include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/flag_checks.hpp"
 #include "common/wording.hpp"
 #include "server-stub/commands/commands.hpp"
 #include "server-stub/submission/inputs.hpp"
@@ -10,16 +10,6 @@
 
 namespace pulsegrid::server {
 namespace {
-
-/// Unlike CLI::Range, this refuses NaN.
-CLI::Validator between(double low, double high) {
-  return {[=](const std::string& word) {
-            const auto value = parse_number(word);
-            const bool fits = value && *value >= low && *value <= high;
-            return fits ? std::string() : fmt::format("must be from {} to {}, not {}", low, high, word);
-          },
-          ""};
-}
 
 void add_policy_flags(CLI::App& app, Policy& policy) {
   app.add_option("--priority", policy.priority, "Batches with a higher one go first [0]")

@@ -52,8 +52,7 @@ void use_fitted_bank(const SearchRequest& request, const Recording& recording, S
                                duration_text(region.min_period_s), region.max_frequency_hz);
   if (!fs::exists(summary.bank)) {
     ProgressBar bar("Building a bank");
-    const unsigned threads = request.computing.threads == 0 ? available_cores() : request.computing.threads;
-    write_bank(summary.bank, build_bank(wanted, threads, [&](double done) {
+    write_bank(summary.bank, build_bank(wanted, threads_for(request.computing.threads), [&](double done) {
                  bar.show(done);
                  return !stop_was_requested();
                }));
