@@ -9,7 +9,7 @@
 #include "app/run/crash_recorder.hpp"
 #include "app/run/runner.hpp"
 #include "app/run/self_test.hpp"
-#include "common/app_interface/series_facts.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "common/files.hpp"
 #include "common/json_text.hpp"
 #include "common/program.hpp"

@@ -35,4 +35,8 @@ std::string md5_hex(std::string_view bytes) {
   return digest_hex(bytes, MD5_DIGEST_LENGTH, MD5_Init, MD5_Update, MD5_Final);
 }
 
+bool is_md5(std::string_view text) {
+  return text.size() == 32 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 }  // namespace pulsegrid

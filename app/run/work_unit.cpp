@@ -7,14 +7,6 @@
 #include "common/search/bank_file.hpp"
 
 namespace pulsegrid {
-namespace {
-
-template <typename T>
-std::string digest_of(const std::vector<T>& values) {
-  return sha256_hex({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
-}
-
-}  // namespace
 
 WorkUnit::WorkUnit(const SearchFlags& flags) : inputs_(flags.inputs), settings_(flags.settings) {
   for (const auto& input : inputs_) {

@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/app_interface/series_facts.hpp"
-
 // NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT without `inline`, so that the header needs only
 // json_fwd.hpp.
 #define DEFINE_JSON(Type, ...)                                                              \

@@ -80,6 +80,19 @@ struct WorkNeeds {
   std::uint64_t device_allocation_bytes = 0;  ///< Its largest buffer.
 };
 
+/// An entry of `each_series` in the answer of `pulsegrid-app --describe`.
+struct SeriesFacts {
+  std::string source;
+  double start_mjd = 0;
+  double dispersion_measure = 0;
+  double sample_time_s = 0;
+  double duration_s = 0;
+  double padded_duration_s = 0;  ///< A bin is 1 / this wide.
+  std::uint32_t first_bin = 0;
+  std::uint32_t searched_bins = 0;  ///< Of the fundamental, from first_bin on.
+  WorkNeeds needs;                  ///< Of this series alone.
+};
+
 /// A line written to `pulsegrid-app --progress-fd N`, several times a second and at each checkpoint.
 struct Progress {
   std::uint64_t series = 0;           ///< The one being searched, from 0.
@@ -99,6 +112,8 @@ void to_json(nlohmann::json& json, const DeviceList& value);
 void from_json(const nlohmann::json& json, DeviceList& value);
 void to_json(nlohmann::json& json, const WorkNeeds& value);
 void from_json(const nlohmann::json& json, WorkNeeds& value);
+void to_json(nlohmann::json& json, const SeriesFacts& value);
+void from_json(const nlohmann::json& json, SeriesFacts& value);
 void to_json(nlohmann::json& json, const Progress& value);
 void from_json(const nlohmann::json& json, Progress& value);
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -5,7 +5,6 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "server-stub/http/whole_number.hpp"
 
 namespace pulsegrid::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server-stub/http/whole_number.hpp"
+#include "common/text.hpp"
 
 namespace pulsegrid::server {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/app_interface/series_facts.hpp"
+#include "common/app_interface/app_reports.hpp"
 #include "common/search/orbit.hpp"
 #include "common/search/search_settings.hpp"
 #include "server-stub/store/input_store.hpp"

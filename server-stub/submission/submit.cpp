@@ -28,9 +28,7 @@ std::string flags_of(const Search& search) {
 }
 
 std::string search_key(const Search& search) {
-  const std::string_view bank(reinterpret_cast<const char*>(search.bank.data()),
-                              search.bank.size() * sizeof(Orbit));
-  return sha256_hex(fmt::format("{} {} {}", sha256_hex(bank), search.zap_list.name, flags_of(search)));
+  return sha256_hex(fmt::format("{} {} {}", digest_of(search.bank), search.zap_list.name, flags_of(search)));
 }
 
 /// Where the same search has this series already. A cancelled batch counts only if it is `batch_id`.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/search/significance.hpp"
+
 namespace pulsegrid::server {
 namespace {
 
@@ -32,11 +34,7 @@ const char* find_fault(const ResultRow& row, double bin, const FrequencyGrid& gr
 }  // namespace
 
 double score_of_sigma(double sigma, int harmonics) {
-  // The tail of a gamma distribution of whole shape h is exp(-x) times the first h terms of exp(x).
-  const double sum = std::min(sigma * std::sqrt(harmonics), 1e6);
-  double series = 1;
-  for (int term = harmonics - 1; term > 0; --term) series = 1 + series * sum / term;
-  return (sum - std::log(series)) * std::numbers::log10e;
+  return -log_noise_chance(std::min(sigma * std::sqrt(harmonics), 1e6), harmonics, 0) * std::numbers::log10e;
 }
 
 std::string find_impossibility(std::span<const ResultRow> rows, const FrequencyGrid& grid,

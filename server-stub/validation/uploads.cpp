@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/hash.hpp"
-#include "server-stub/http/whole_number.hpp"
+#include "common/text.hpp"
 #include "server-stub/validation/lifecycle.hpp"
 #include "server-stub/volunteers/secrets.hpp"
 

@@ -22,10 +22,6 @@ bool is_email(const std::string& text) {
          at + 1 < text.size();
 }
 
-bool is_md5(std::string_view text) {
-  return text.size() == 32 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
 protocol::AccountReply refusal(int code, const char* message) { return {.error = code, .message = message}; }
 
 }  // namespace

@@ -101,8 +101,7 @@ void add_bands(const Candidate& candidate, const SearchedSeries& series, double 
 
 std::string folder_name(int pass, std::span<const Band> zapped) {
   if (pass == 1) return "results";
-  return "beneath-" +
-         sha256_hex({reinterpret_cast<const char*>(zapped.data()), zapped.size_bytes()}).substr(0, 8);
+  return "beneath-" + digest_of(zapped).substr(0, 8);
 }
 
 }  // namespace

@@ -23,11 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_candidates_kept = 200;
 
-template <typename T>
-std::string short_digest(const T& values) {
-  return sha256_hex({reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]})
-      .substr(0, 12);
-}
+std::string short_digest(const auto& values) { return digest_of(values).substr(0, 12); }
 
 struct PlannedSearch {
   SearchDone summary;
