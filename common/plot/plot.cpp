@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "common/plot/html.hpp"
+#include "embedded/palette_css.hpp"
 #include "embedded/plot_css.hpp"
 
 namespace pulsegrid::plot {
@@ -93,6 +94,6 @@ std::string Plot::svg() const {
                      draw_axes(x_, y_), marks_);
 }
 
-std::string_view style_sheet() { return embedded::plot_css; }
+std::string style_sheet() { return std::string(embedded::palette_css).append(embedded::plot_css); }
 
 }  // namespace pulsegrid::plot

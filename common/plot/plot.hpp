@@ -45,7 +45,7 @@ class Plot {
   std::string marks_;
 };
 
-/// What a page with plots must include. It takes colours from the variables --accent, --faint and --rule.
-std::string_view style_sheet();
+/// What a page with plots must include: their styles, and the colours of palette.css, which the page shares.
+std::string style_sheet();
 
 }  // namespace pulsegrid::plot

@@ -30,7 +30,7 @@ std::optional<HttpResponse> Pages::answer(std::string_view page, UnixTime now) {
     return respond("text/html", front_page_.get([&] { return render_front_page(project_, now); }));
   }
   if (page == "style.css") {
-    return respond("text/css", std::string(plot::style_sheet()).append(embedded::style_css));
+    return respond("text/css", plot::style_sheet().append(embedded::style_css));
   }
   if (page == "icon.svg") return respond("image/svg+xml", std::string(embedded::icon_svg));
   if (page == "metrics") {

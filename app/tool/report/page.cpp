@@ -102,7 +102,7 @@ std::string report_page(const Findings& findings, std::span<const Portrait> port
   }
   return kainjow::mustache::mustache(std::string(embedded::report_html))
       .render(object{{"title", name_files(files)},
-                     {"plot_style", std::string(plot::style_sheet())},
+                     {"plot_style", plot::style_sheet()},
                      {"candidates", candidates},
                      {"searches", searches},
                      {"version", PULSEGRID_VERSION}});
