@@ -19,7 +19,7 @@ Batching largest_batching(const FusedLayout& layout, const Device& device) {
   if (device.wants_small_batches()) return {};
   const auto fits = [&](Batching batching, std::uint64_t bytes) {
     const auto sizes = layout.buffer_sizes(batching);
-    return std::reduce(sizes.begin(), sizes.end()) + batching.lanes * receipt_list_bytes <= bytes &&
+    return std::reduce(sizes.begin(), sizes.end()) <= bytes &&
            std::ranges::max(sizes) <= device.info().max_allocation_bytes;
   };
   // A second lane is worth a tenth of the time, so a large device may go past the budget for it.

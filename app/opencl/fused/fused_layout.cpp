@@ -37,6 +37,7 @@ std::vector<std::uint64_t> FusedLayout::buffer_sizes(Batching batching) const {
   lane[mean_shares] = batching.batch * plan.rows() * mean_share_bytes;
   lane[orbit_list] = orbit_list_bytes;
   lane[hit_list] = hit_list_bytes;
+  lane[receipt_list] = receipt_list_bytes;
 
   std::vector<std::uint64_t> sizes{sizeof(float) * shape.samples};
   for (std::size_t i = 0; i < batching.lanes; ++i) sizes.insert(sizes.end(), lane.begin(), lane.end());

@@ -25,6 +25,7 @@ enum LaneBuffer : std::size_t {
   mean_shares,
   orbit_list,
   hit_list,
+  receipt_list,
   lane_buffers
 };
 

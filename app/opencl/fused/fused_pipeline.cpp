@@ -23,7 +23,7 @@ Lane FusedPipeline::make_lane(const cl::CommandQueue& queue, std::span<const cl:
     return Launch(programs_[first_pass_program + index], name, plan.groups(plan.passes[index]), samples,
                   args...);
   };
-  const cl::Buffer receipts = make_receipt_list(device_);
+  const cl::Buffer& receipts = buffers[receipt_list];
   std::vector<Launch> launches{pass(0, "columns", buffers_[0], buffers[spectra], buffers[orbit_list]),
                                {programs_[mean_program], "mean", 3, 0, buffers[spectra], buffers[orbit_list],
                                 buffers[mean_shares], buffers_[0], receipts}};
@@ -61,18 +61,17 @@ void FusedPipeline::run_step(FusedProgram program, const char* name, std::size_t
 }
 
 void FusedPipeline::whiten(const Observation& observation, std::span<float> copy) const {
-  WhiteningAudit audit(observation, lanes_[0].queue, buffers_[1 + power]);
-  flatten(observation, audit);
-  restore_series(observation, audit, copy);
+  const WhiteningSpace space{lanes_[0].queue, buffers_[0], buffers_[1 + power], buffers_[1 + spectra],
+                             buffers_[1 + hit_list]};
+  WhiteningAudit audit(observation, space.queue, space.first);
+  flatten(observation, space, audit);
+  restore_series(observation, space, audit, copy);
 }
 
-void FusedPipeline::flatten(const Observation& observation, WhiteningAudit& audit) const {
+void FusedPipeline::flatten(const Observation& observation, const WhiteningSpace& space,
+                            WhiteningAudit& audit) const {
   const Shape& shape = observation.shape;
-  const cl::CommandQueue& queue = lanes_[0].queue;
-  const cl::Buffer& series = buffers_[0];
-  const cl::Buffer& first = buffers_[1 + power];
-  const cl::Buffer& second = buffers_[1 + spectra];
-  const cl::Buffer& flag = buffers_[1 + hit_list];
+  const auto& [queue, series, first, second, flag] = space;
   // What a window's median costs, in samples of a pass: sorting the band, and the bisection's reads.
   const double median_cost = 30 + shape.window / 40.0;
 
@@ -104,14 +103,10 @@ void FusedPipeline::flatten(const Observation& observation, WhiteningAudit& audi
   }
 }
 
-void FusedPipeline::restore_series(const Observation& observation, const WhiteningAudit& audit,
-                                   std::span<float> copy) const {
+void FusedPipeline::restore_series(const Observation& observation, const WhiteningSpace& space,
+                                   const WhiteningAudit& audit, std::span<float> copy) const {
   const Shape& shape = observation.shape;
-  const cl::CommandQueue& queue = lanes_[0].queue;
-  const cl::Buffer& series = buffers_[0];
-  const cl::Buffer& first = buffers_[1 + power];
-  const cl::Buffer& second = buffers_[1 + spectra];
-  const cl::Buffer& shares = buffers_[1 + hit_list];
+  const auto& [queue, series, first, second, shares] = space;
 
   constexpr cl_int groups = WhiteningAudit::inverse_groups;
   device_.enqueue(queue, {programs_[whiten_program], "inverse_samples", groups, 1.0 * shape.padded, first,
