@@ -104,7 +104,18 @@ class ClfftBackend final : public Backend {
   }
 
  private:
-  enum Buffer : std::size_t { series, padded, bins, power, partial_sums, mean, orbits, hits, partial_terms };
+  enum Buffer : std::size_t {
+    series,
+    padded,
+    bins,
+    power,
+    partial_sums,
+    mean,
+    orbits,
+    hits,
+    partial_terms,
+    receipt_list
+  };
 
   void set_up(const Shape& shape) {
     lane_.reset();
@@ -120,9 +131,9 @@ class ClfftBackend final : public Backend {
         std::vector<std::uint64_t>{sizeof(float) * shape.samples, sizeof(float) * shape.padded,
                                    2 * sizeof(float) * shape.bins(), sizeof(float) * shape.bins(),
                                    sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes,
-                                   sizeof(cl_float4) * groups(shape.padded)},
+                                   sizeof(cl_float4) * groups(shape.padded), receipt_list_bytes},
         transform_->scratch_bytes());
-    const cl::Buffer receipts = make_receipt_list(device_);
+    const cl::Buffer& receipts = buffers[receipt_list];
     const Source source = Source(group_size)
                               .add_demodulation(shape)
                               .add_harmonics(shape, 1, 0)

@@ -126,10 +126,6 @@ class RoundRunner {
 
 }  // namespace
 
-cl::Buffer make_receipt_list(const Device& device) {
-  return {device.context(), CL_MEM_READ_WRITE, receipt_list_bytes};
-}
-
 void run_rounds(std::span<const Lane> lanes, const RoundSettings& settings, std::span<const Orbit> bank,
                 std::size_t first, CandidateList& candidates, const ProgressCallback& on_progress) {
   RoundRunner runner(settings, bank, first, candidates);

@@ -18,14 +18,11 @@ inline constexpr std::size_t max_batch = max_round_templates / 4;
 inline constexpr std::size_t orbit_list_bytes = max_round_templates * sizeof(Demodulation);
 inline constexpr std::size_t receipt_list_bytes = max_round_templates * sizeof(Receipt);
 
-/// A buffer with a Receipt for each template of a round.
-cl::Buffer make_receipt_list(const Device& device);
-
 struct Lane {  // NOLINT(bugprone-exception-escape): as its OpenCL handles move
   cl::CommandQueue queue;
-  cl::Buffer orbits;  ///< The round's Demodulations.
-  cl::Buffer hits;    ///< A HitList, whose hits name their template by its place in the round.
-  cl::Buffer receipts;
+  cl::Buffer orbits;    ///< The round's Demodulations.
+  cl::Buffer hits;      ///< A HitList, whose hits name their template by its place in the round.
+  cl::Buffer receipts;  ///< One for each template of the round.
   std::size_t last_kernel_groups = 0;  ///< For each template.
   /// Enqueues the kernels for one batch of the round.
   std::function<void(TemplateRange batch)> enqueue;
