@@ -20,6 +20,29 @@ struct SimulateFlags {
   bool json = false;
 };
 
+/// Neither need exist yet.
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+  const auto resolved = [](const auto& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  return !first.empty() && !second.empty() && resolved(first) == resolved(second);
+}
+
+void require_real_series_spared(const SimulateFlags& flags) {
+  std::vector<std::filesystem::path> files{flags.real_series};
+  if (is_presto_pair(flags.real_series)) {
+    for (const char* extension : {".dat", ".inf"})
+      files.push_back(std::filesystem::path(flags.real_series).replace_extension(extension));
+  }
+  for (const auto& file : files) {
+    if (is_same_file(file, flags.output)) {
+      throw Error(ExitCode::usage, "{}: the injection would replace the real series", flags.output);
+    }
+    if (is_same_file(file, flags.bank))
+      throw Error(ExitCode::usage, "{}: the bank would replace the real series", flags.bank);
+  }
+}
+
 void check(const SimulateFlags& flags) {
   const Simulation& simulation = flags.simulation;
   const SimulatedPulsar& pulsar = simulation.pulsar;
@@ -31,14 +54,13 @@ void check(const SimulateFlags& flags) {
   require_within("--width", pulsar.width, 0.005, 1);
   require_within("--templates", static_cast<double>(flags.templates), 1, max_templates);
   make_orbit(pulsar.orbit.period_s, pulsar.orbit.radius_lt_s, pulsar.orbit.phase_rad);
-  if (flags.bank == flags.output)
+  if (is_same_file(flags.bank, flags.output)) {
     throw Error(ExitCode::usage, "{}: the bank would replace the series", flags.bank);
+  }
 }
 
 Series inject_into_real_series(SimulateFlags& flags) {
-  if (std::error_code absent; std::filesystem::equivalent(flags.real_series, flags.output, absent)) {
-    throw Error(ExitCode::usage, "{}: the injection would replace the real series", flags.output);
-  }
+  require_real_series_spared(flags);
   Series series = read_series(flags.real_series);
   Simulation& simulation = flags.simulation;
   simulation.samples = series.header.samples;

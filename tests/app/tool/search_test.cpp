@@ -106,6 +106,17 @@ TEST_F(Search, AnInjectionNeverReplacesTheRealSeries) {
   EXPECT_EQ(scratch_.read(file), before);
 }
 
+TEST_F(Search, ASimulatedBankReplacesNoSeries) {
+  const auto file = write_pulsars({});
+  const auto before = scratch_.read(file);
+  EXPECT_THAT(
+      run(scratch_.path(), {"pulsegrid", "simulate", "new.tim", "--into", file, "--bank", file}).errors,
+      HasSubstr("the bank would replace the real series"));
+  EXPECT_TRUE(scratch_.read(file) == before);
+  EXPECT_THAT(run(scratch_.path(), {"pulsegrid", "simulate", "new.tim", "--bank", "./new.tim"}).errors,
+              HasSubstr("the bank would replace the series"));
+}
+
 TEST_F(Search, ResumesAfterAnInterrupt) {
   const auto file = write_pulsars({{.power = 200}});
   write_bank(scratch_ / "many.bank", simulate_bank({}, 2000));
