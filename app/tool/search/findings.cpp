@@ -42,7 +42,7 @@ std::vector<std::pair<std::string, std::string>> describe_search(const SearchDon
   const auto dms = search.min_dm == search.max_dm ? fmt::format("{:g}", search.min_dm)
                                                   : fmt::format("{:g} to {:g}", search.min_dm, search.max_dm);
   return {
-      {"series", fmt::format("{} of {:.4g} s, at DM {}", search.series, search.duration_s, dms)},
+      {"series", fmt::format("{} of {:.2f} s, at DM {}", search.series, search.duration_s, dms)},
       {"spins", fmt::format("{:.3g} to {:.4g} Hz, in sums of up to 16 harmonics", search.min_frequency_hz,
                             search.max_frequency_hz)},
       {"bank",
