@@ -150,7 +150,7 @@ TEST_F(PastALimit, AZapList) {
     expect_refused_search("good.binary", "good.bank", "--zap " + list, cause);
   };
   expect_refused(repeating("long.zap", "50 51\n", "50 51\n", 1'000'000), "more than 1000000 rows");
-  expect_refused(repeating("thick.zap", "", "0 1000\n", 1'000'000), "more than 4 times");
+  expect_refused(repeating("thick.zap", "", "0 1000\n", 1000), "more than 4 times");
   expect_refusal("pulsegrid prepare --out made --zap " + with_zeros("hum.birds", "50 0.1 1e18\n", 0),
                  "more than 1000000 bands");
 }
