@@ -75,6 +75,7 @@ target_link_libraries(pulsegrid_opencl PUBLIC pulsegrid_cpu pulsegrid_transform 
 add_library(pulsegrid_run STATIC
   run/backends.cpp
   run/crash_recorder.cpp
+  run/exit_guard.cpp
   run/outputs.cpp
   run/runner.cpp
   run/self_test.cpp

@@ -7,6 +7,7 @@
 #include "app/opencl/backends.hpp"
 #include "app/run/backends.hpp"
 #include "app/run/crash_recorder.hpp"
+#include "app/run/exit_guard.hpp"
 #include "app/run/runner.hpp"
 #include "app/run/self_test.hpp"
 #include "common/app_interface/app_reports.hpp"
@@ -84,8 +85,9 @@ void define(CLI::App& app, AppFlags& flags) {
   app.callback([&flags] {
     if (flags.search.debug) spdlog::set_level(spdlog::level::debug);
     if (flags.crash_descriptor >= 0) record_crashes(flags.crash_descriptor);
-    if (flags.self_test) return run_self_test(flags.search);
     if (flags.list_devices) return print_json(opencl::list_devices());
+    const ExitGuard guard;
+    if (flags.self_test) return run_self_test(flags.search);
     if (flags.describe) return describe(flags.search);
     search(flags);
   });

@@ -56,6 +56,12 @@ TEST_F(DriverFault, ASegfaultInTheDriverLeavesATrace) {
   EXPECT_THAT(log, ContainsRegex(" main at app/main.cpp:[0-9]+\n"));
 }
 
+TEST_F(DriverFault, ItsOwnExitIsNeitherSuccessNorBadInput) {
+  EXPECT_THAT(survive({{.action = Action::exit, .at = "clCreateContext", .status = 0},
+                       {.action = Action::exit, .at = "clCreateBuffer", .status = 3}}),
+              AllOf(HasSubstr("the driver ended the program"), HasSubstr("exit code 6")));
+}
+
 TEST_F(DriverFault, ASegfaultOnTheDriversOwnThreadLeavesATrace) {
   EXPECT_THAT(survive({{.action = Action::segfault_in_thread, .at = "screen"}}),
               AllOf(HasSubstr("crash in the OpenCL driver"), HasSubstr("not the main one"),

@@ -99,6 +99,8 @@ const Fault* arrive_at(std::string_view place) {
       return nullptr;
     case Action::abort:
       std::abort();
+    case Action::exit:
+      std::exit(fault->status);
     case Action::hang:
       while (true) std::this_thread::sleep_for(std::chrono::hours(1));
     case Action::delay:

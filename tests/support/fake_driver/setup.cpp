@@ -7,6 +7,7 @@ namespace pulsegrid::fake {
 NLOHMANN_JSON_SERIALIZE_ENUM(Action, {{Action::segfault, "segfault"},
                                       {Action::segfault_in_thread, "segfault_in_thread"},
                                       {Action::abort, "abort"},
+                                      {Action::exit, "exit"},
                                       {Action::hang, "hang"},
                                       {Action::fail, "fail"},
                                       {Action::lose_device, "lose_device"},

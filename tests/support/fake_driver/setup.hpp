@@ -19,6 +19,7 @@ enum class Action {
   segfault,            ///< In the calling thread.
   segfault_in_thread,  ///< In a thread of the driver's own.
   abort,
+  exit,  ///< With `status`.
   hang,
   fail,         ///< Returns `status`.
   lose_device,  ///< This call and all later ones return `status`.
