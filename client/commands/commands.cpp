@@ -11,6 +11,7 @@
 #include "client/daemon/membership.hpp"
 #include "client/daemon/status.hpp"
 #include "client/transfers/web_address.hpp"
+#include "common/json_text.hpp"
 #include "common/program.hpp"
 
 namespace pulsegrid::client {
@@ -31,14 +32,14 @@ std::string request_membership(const DataFolder& folder, const Json& request) {
 
 void show_status(const DataFolder& folder, bool as_json) {
   const auto status = read_status(folder);
-  fmt::print("{}", as_json ? to_text(status, 2) : status_text(status));
+  fmt::print("{}", as_json ? json_text(status) : status_text(status));
 }
 
 void watch_status(const DataFolder& folder, bool as_json) {
   const char* const new_page = ::isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n";
   while (true) {
     const auto status = read_status(folder);
-    fmt::print("{}", as_json ? to_text(status) : new_page + status_text(status));
+    fmt::print("{}", as_json ? json_text(status, JsonStyle::one_line) : new_page + status_text(status));
     if (std::fflush(stdout) != 0) return;
     std::this_thread::sleep_for(std::chrono::seconds(1));
   }

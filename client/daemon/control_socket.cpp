@@ -11,12 +11,15 @@
 #include <thread>
 
 #include "client/daemon/clock.hpp"
+#include "common/json_text.hpp"
 
 namespace pulsegrid::client {
 namespace {
 
 constexpr const char* socket_name = "control.sock";
 constexpr int answer_deadline_s = 60;
+
+std::string line_of(const nlohmann::json& json) { return json_text(json, JsonStyle::one_line); }
 
 /// Binds or connects. A socket's path may have only 107 bytes, so it goes by way of the open folder.
 FileDescriptor open_socket(const DataFolder& folder, decltype(&::connect) action) {
@@ -60,10 +63,10 @@ FileDescriptor listen_for_control(const DataFolder& folder) {
 
 std::string answer_line(const Answerer& answer, const std::string& line) {
   const auto failure = [](ExitCode code, const char* message) {
-    return to_text({{"error", message}, {"exit_code", static_cast<int>(code)}});
+    return line_of({{"error", message}, {"exit_code", static_cast<int>(code)}});
   };
   try {
-    return to_text(answer(nlohmann::json::parse(line)));
+    return line_of(answer(nlohmann::json::parse(line)));
   } catch (const Error& error) {
     return failure(error.code(), error.what());
   } catch (const nlohmann::json::exception&) {
@@ -77,7 +80,7 @@ std::string answer_line(const Answerer& answer, const std::string& line) {
 std::optional<nlohmann::json> ask_daemon(const DataFolder& folder, const nlohmann::json& request) {
   const double end_s = steady_time_s() + answer_deadline_s;
   while (const auto holder = folder.lock_holder()) {
-    auto reply = send_request(folder, to_text(request));
+    auto reply = send_request(folder, line_of(request));
     if (reply && reply->contains("error")) {
       throw Error(static_cast<ExitCode>(reply->at("exit_code").get<int>()), "{}",
                   reply->at("error").get<std::string>());
@@ -90,10 +93,6 @@ std::optional<nlohmann::json> ask_daemon(const DataFolder& folder, const nlohman
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   return std::nullopt;
-}
-
-std::string to_text(const nlohmann::json& json, int indent) {
-  return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace pulsegrid::client

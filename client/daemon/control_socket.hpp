@@ -24,7 +24,4 @@ std::string answer_line(const Answerer& answer, const std::string& line);
 /// Empty if no process holds the folder.
 std::optional<nlohmann::json> ask_daemon(const DataFolder& folder, const nlohmann::json& request);
 
-/// Text from a server or a driver need not be UTF-8.
-std::string to_text(const nlohmann::json& json, int indent = -1);
-
 }  // namespace pulsegrid::client

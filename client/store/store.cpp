@@ -8,6 +8,7 @@
 
 #include "client/store/schema.hpp"
 #include "common/error.hpp"
+#include "common/json_text.hpp"
 #include "common/sqlite/database.hpp"
 
 namespace pulsegrid {
@@ -77,7 +78,7 @@ auto to_sql(const Value& value) {
   } else if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
     return value;
   } else {
-    return nlohmann::json(value).dump();
+    return json_text(nlohmann::json(value), JsonStyle::one_line);
   }
 }
 

@@ -87,6 +87,13 @@ TEST_F(TaskLife, FailuresAreReportedWithTheirCause) {
   EXPECT_TRUE(holds_no_files());
 }
 
+TEST_F(TaskLife, AFailureWhoseCauseIsNotUtf8IsRemembered) {
+  set_wrapper(R"(printf 'app error: p\351riph\351rique\n' >&2; exit 3)");
+  EXPECT_EQ(report_after(project_.work({"a"})).exit_status, 3);
+  restart();
+  EXPECT_THAT(status(), HasSubstr("failed: a: the search ended with exit code 3: app error: p"));
+}
+
 TEST_F(TaskLife, OnlyTheEndOfALongLogIsReported) {
   set_wrapper("yes | head -c 200000 >&2; echo last >&2; finish");
   const auto text = report_after(project_.work({"a"})).stderr_out;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/json_text.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::wrapper {
@@ -64,8 +65,6 @@ std::string doctor_text(const DeviceList& list) {
                            : fmt::format("{} GPU{} usable.\n", gpus, gpus == 1 ? " is" : "s are"));
 }
 
-std::string doctor_json(const DeviceList& list) {
-  return nlohmann::json(list).dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
+std::string doctor_json(const DeviceList& list) { return json_text(nlohmann::json(list)); }
 
 }  // namespace pulsegrid::wrapper

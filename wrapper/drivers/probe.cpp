@@ -10,6 +10,7 @@
 #include "common/app_interface/device_probe.hpp"
 #include "common/disk_cache.hpp"
 #include "common/error.hpp"
+#include "common/json_text.hpp"
 #include "common/program.hpp"
 #include "wrapper/drivers/diagnosis.hpp"
 #include "wrapper/drivers/system_files.hpp"
@@ -72,7 +73,7 @@ DeviceList Prober::probe() const {
   list.findings = diagnose_machine(list);
   if (std::ranges::none_of(list.devices, &DeviceInfo::is_usable_gpu)) list.problem = why_no_gpu(list);
 
-  const auto text = nlohmann::json(list).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const auto text = json_text(nlohmann::json(list), JsonStyle::one_line);
   if (read_cached(list_key()) != text) write_cached(list_key(), text);
   return list;
 }
