@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "client/running/slot.hpp"
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::client {
@@ -19,7 +19,7 @@ enum class Channel { control = 0, heartbeat = 4, status = 5 };
 std::filesystem::path create_memory_file(const std::filesystem::path& slot) {
   auto path = slot / "boinc_mmap_file";
   std::filesystem::remove(path);  // A dying wrapper may still have the old one mapped.
-  write_unsynced(path, std::string(channel_count * channel_bytes, '\0'));
+  write_file_unsynced(path, std::string(channel_count * channel_bytes, '\0'), 0600);
   return path;
 }
 

@@ -27,28 +27,24 @@ constexpr std::size_t room_for_note_bytes = 1024;
 
 }  // namespace
 
-void write_unsynced(const fs::path& path, const std::string& contents) {
-  const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  if (!file || !write_all(file.get(), contents))
-    throw errno_error(ExitCode::cannot_write, path.string(), "cannot write");
-}
-
 bool Slot::reserves(std::string_view name) {
   return name == init_data_name || name == stderr_name || name.starts_with("boinc_") ||
          name.starts_with("pulsegrid_checkpoint");
 }
 
+// Each run gets these files afresh, so they need not survive a power cut, and a sync would delay the start.
 void Slot::prepare(const Processor& processor) const {
   fs::create_directories(path_);
   for (const char* name : {finish_name, postponement_name}) fs::remove(path_ / name);
   for (const auto& file : task_.inputs) write_link(file.open_name, folder_.input(task_, file));
   for (const auto& file : task_.outputs) write_link(file.open_name, folder_.output(task_, file));
-  write_unsynced(path_ / init_data_name, init_data(processor));
+  write_file_unsynced(path_ / init_data_name, init_data(processor), 0600);
 }
 
 void Slot::write_link(const std::string& open_name, const fs::path& target) const {
-  write_unsynced(path_ / open_name,
-                 fmt::format("<soft_link>{}</soft_link>\n", target.lexically_relative(path_).string()));
+  write_file_unsynced(path_ / open_name,
+                      fmt::format("<soft_link>{}</soft_link>\n", target.lexically_relative(path_).string()),
+                      0600);
 }
 
 // BOINC adds the account key, which our app has no use for.

@@ -11,10 +11,6 @@
 
 namespace pulsegrid::client {
 
-/// Each run gets its slot's files afresh, so they need not survive a power cut, and a sync would delay the
-/// start.
-void write_unsynced(const std::filesystem::path& path, const std::string& contents);
-
 /// An app's request to be run again later.
 struct Postponement {
   double delay_s = 0;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <chrono>
-#include <filesystem>
-
+#include "common/files.hpp"
+#include "common/stopwatch.hpp"
 #include "wrapper/hosts/host.hpp"
 
 namespace pulsegrid::wrapper {
@@ -11,8 +10,6 @@ namespace pulsegrid::wrapper {
 /// files in the user's folder.
 class StandaloneHost : public Host {
  public:
-  ~StandaloneHost() override;
-
   SearchFlags adapt(SearchFlags flags) override;
   [[nodiscard]] std::optional<AssignedGpu> assigned_gpu() const override { return std::nullopt; }
   [[nodiscard]] std::optional<double> time_to_deadline_s() const override { return std::nullopt; }
@@ -23,8 +20,8 @@ class StandaloneHost : public Host {
   int conclude(Outcome outcome) override;
 
  private:
-  std::filesystem::path checkpoint_folder_;  ///< Empty if the user chose the checkpoint's place.
-  std::chrono::steady_clock::time_point last_report_ = std::chrono::steady_clock::now();
+  std::optional<TemporaryFolder> checkpoint_folder_;  ///< Empty if the user chose the checkpoint's place.
+  Stopwatch since_report_;
 };
 
 }  // namespace pulsegrid::wrapper
