@@ -18,10 +18,12 @@ add_library(pulsegrid_client STATIC
   limits/governor.cpp
   limits/settings.cpp
   limits/settings_file.cpp
+  machine/activity.cpp
   machine/background_command.cpp
+  machine/battery.cpp
   machine/machine.cpp
   machine/prober.cpp
-  machine/sensors.cpp
+  machine/thermometers.cpp
   running/channels.cpp
   running/mapped_file.cpp
   running/run_ending.cpp

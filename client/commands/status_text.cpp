@@ -10,12 +10,12 @@
 namespace pulsegrid::client {
 namespace {
 
-std::string text_of(const Json& object, const char* key) {
+std::string string_at(const Json& object, const char* key) {
   const auto value = object.find(key);
   return value != object.end() && value->is_string() ? value->get<std::string>() : "";
 }
 
-double number_of(const Json& object, const char* key) { return object.at(key).get<double>(); }
+double number_at(const Json& object, const char* key) { return object.at(key).get<double>(); }
 
 std::string next_try_text(const Json& object) {
   const auto& wait_s = object.at("next_try_in_s");
@@ -23,47 +23,48 @@ std::string next_try_text(const Json& object) {
 }
 
 std::string reason_text(const Json& reason) {
-  auto text = text_of(reason, "text");
+  auto text = string_at(reason, "text");
   if (!reason.at("needed").is_null())
-    text += fmt::format(" (needs {}, has {})", text_of(reason, "needed"), text_of(reason, "actual"));
+    text += fmt::format(" (needs {}, has {})", string_at(reason, "needed"), string_at(reason, "actual"));
   return text + next_try_text(reason) + '\n';
 }
 
 std::string run_text(const Json& run) {
   auto text =
-      fmt::format("  running {}: {:.1f}%", text_of(run, "name"), 100 * number_of(run, "fraction_done"));
+      fmt::format("  running {}: {:.1f}%", string_at(run, "name"), 100 * number_at(run, "fraction_done"));
   if (!run.at("time_left_s").is_null()) {
-    text += fmt::format(", {:.0f} templates/s, {} left", number_of(run, "templates_per_s"),
-                        duration_text(number_of(run, "time_left_s")));
+    text += fmt::format(", {:.0f} templates/s, {} left", number_at(run, "templates_per_s"),
+                        duration_text(number_at(run, "time_left_s")));
   }
   return text + '\n';
 }
 
 std::string device_text(const Json& device) {
-  auto text = fmt::format("{}  {}", text_of(device, "id"), text_of(device, "name"));
-  if (device.at("percent") != 100) text += fmt::format(", limited to {}%", number_of(device, "percent"));
+  auto text = fmt::format("{}  {}", string_at(device, "id"), string_at(device, "name"));
+  if (device.at("percent") != 100) text += fmt::format(", limited to {}%", number_at(device, "percent"));
   if (!device.at("temperature_c").is_null())
-    text += fmt::format(", {:.0f} C", number_of(device, "temperature_c"));
+    text += fmt::format(", {:.0f} C", number_at(device, "temperature_c"));
   text += '\n';
   if (!device.at("task").is_null()) text += run_text(device.at("task"));
   for (const auto& reason : device.at("idle"))
-    text += fmt::format("  idle [{}]: {}", text_of(reason, "source"), reason_text(reason));
+    text += fmt::format("  idle [{}]: {}", string_at(reason, "source"), reason_text(reason));
   return text;
 }
 
 std::string project_text(const Json& project) {
-  auto text = fmt::format(
-      "\n{} ({}), {}\n  {} tasks done, {} failed, in {}\n", text_of(project, "name"), text_of(project, "url"),
-      project.at("is_leaving") ? "leaving" : fmt::format("share {}", number_of(project, "share")),
-      number_of(project, "tasks_succeeded"), number_of(project, "tasks_failed"),
-      duration_text(number_of(project, "compute_time_s")));
+  auto text =
+      fmt::format("\n{} ({}), {}\n  {} tasks done, {} failed, in {}\n", string_at(project, "name"),
+                  string_at(project, "url"),
+                  project.at("is_leaving") ? "leaving" : fmt::format("share {}", number_at(project, "share")),
+                  number_at(project, "tasks_succeeded"), number_at(project, "tasks_failed"),
+                  duration_text(number_at(project, "compute_time_s")));
   if (const auto& best = project.at("best_candidate"); !best.is_null()) {
-    text += fmt::format("  best candidate: {:.4f} Hz, score {:.1f}, in {}\n", number_of(best, "frequency_hz"),
-                        number_of(best, "score"), text_of(best, "task"));
+    text += fmt::format("  best candidate: {:.4f} Hz, score {:.1f}, in {}\n", number_at(best, "frequency_hz"),
+                        number_at(best, "score"), string_at(best, "task"));
   }
   for (const auto& failure : project.at("recent_failures"))
     text += fmt::format("  failed: {}\n", failure.get<std::string>());
-  if (const auto message = text_of(project, "message"); !message.empty())
+  if (const auto message = string_at(project, "message"); !message.empty())
     text += "  last call: " + message + '\n';
   return text;
 }
@@ -77,9 +78,9 @@ std::string tasks_text(const Json& status) {
   }
   auto text = counts.empty() ? "" : "\nTasks:" + counts + '\n';
   for (const auto& task : status.at("tasks")) {
-    if (text_of(task, "note").empty()) continue;
-    text += fmt::format("  {}, {}: {}{}\n", text_of(task, "name"), text_of(task, "state"),
-                        text_of(task, "note"), next_try_text(task));
+    if (string_at(task, "note").empty()) continue;
+    text += fmt::format("  {}, {}: {}{}\n", string_at(task, "name"), string_at(task, "state"),
+                        string_at(task, "note"), next_try_text(task));
   }
   return text;
 }
@@ -91,7 +92,7 @@ std::string status_text(const Json& status) {
                   ? fmt::format("The client is running as process {}.", status.at("pid").get<int>())
                   : "The client is not running; pulsegrid-client run starts it.";
   text += status.at("paused") ? " It is paused.\n" : "\n";
-  if (const auto problem = text_of(status, "settings_problem"); !problem.empty()) {
+  if (const auto problem = string_at(status, "settings_problem"); !problem.empty()) {
     text += "The settings file is not in force: " + problem + '\n';
   }
   for (const auto& warning : status.at("warnings"))

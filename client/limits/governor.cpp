@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "client/limits/disk_room.hpp"
+#include "client/machine/battery.hpp"
 
 namespace pulsegrid::client {
 namespace {

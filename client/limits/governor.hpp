@@ -1,7 +1,8 @@
 #pragma once
 
 #include "client/daemon/context.hpp"
-#include "client/machine/sensors.hpp"
+#include "client/machine/activity.hpp"
+#include "client/machine/thermometers.hpp"
 
 namespace pulsegrid::client {
 

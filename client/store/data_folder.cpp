@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 #include "client/limits/settings.hpp"
+#include "common/system_state.hpp"
 
 namespace pulsegrid::client {
 namespace {
@@ -17,11 +17,8 @@ namespace fs = std::filesystem;
 constexpr const char* lock_name = "client.lock";
 
 fs::path default_root() {
-  const auto variable = [](const char* name) {
-    return fs::path(std::getenv(name) != nullptr ? std::getenv(name) : "");
-  };
-  if (const auto state = variable("XDG_STATE_HOME"); !state.empty()) return state / "pulsegrid";
-  if (const auto home = variable("HOME"); !home.empty()) return home / ".local/state/pulsegrid";
+  if (const fs::path state = variable("XDG_STATE_HOME"); !state.empty()) return state / "pulsegrid";
+  if (const fs::path home = variable("HOME"); !home.empty()) return home / ".local/state/pulsegrid";
   throw Error(ExitCode::usage, "there is no home folder: give --data-dir DIR");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/app_interface/device_choice.hpp"
+#include "common/system_state.hpp"
 #include "common/text.hpp"
 #include "wrapper/drivers/system_files.hpp"
 #include "wrapper/drivers/vendors.hpp"

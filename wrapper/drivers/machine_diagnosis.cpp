@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "common/system_state.hpp"
 #include "common/text.hpp"
 #include "wrapper/drivers/diagnosis.hpp"
 #include "wrapper/drivers/system_files.hpp"

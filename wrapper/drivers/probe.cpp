@@ -12,6 +12,7 @@
 #include "common/error.hpp"
 #include "common/json_text.hpp"
 #include "common/program.hpp"
+#include "common/system_state.hpp"
 #include "wrapper/drivers/diagnosis.hpp"
 #include "wrapper/drivers/system_files.hpp"
 

@@ -1,14 +1,14 @@
 #include "wrapper/drivers/system_files.hpp"
 
 #include <elf.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <fstream>
 #include <map>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
+#include "common/system_state.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::wrapper {
@@ -36,28 +36,8 @@ std::vector<std::filesystem::path> library_folders() {
 
 }  // namespace
 
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 std::filesystem::path system_path(std::string_view path) {
   return variable("PULSEGRID_SYSTEM_ROOT").append(path);
-}
-
-std::string text_of(const std::filesystem::path& file) {
-  try {
-    return std::string(trim(read_file(file, 1 << 20)));
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
-  std::error_code unreadable;
-  std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(folder, unreadable), {});
-  std::ranges::sort(entries);
-  return entries;
 }
 
 std::vector<std::filesystem::path> find_library(const std::string& name) {

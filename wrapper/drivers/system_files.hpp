@@ -9,17 +9,8 @@
 
 namespace pulsegrid::wrapper {
 
-/// Empty if it is not set.
-std::string variable(const char* name);
-
 /// An absolute path, moved below $PULSEGRID_SYSTEM_ROOT if that is set.
 std::filesystem::path system_path(std::string_view path);
-
-/// A small file's text without the space around it; empty if it cannot be read.
-std::string text_of(const std::filesystem::path& file);
-
-/// Sorted; none if the folder cannot be read.
-std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
 
 /// The files that a library's name could mean, in the order that the dynamic linker and then we prefer them.
 /// Those built for another architecture come last.

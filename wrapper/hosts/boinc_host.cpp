@@ -13,8 +13,8 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/system_state.hpp"
 #include "common/text.hpp"
-#include "wrapper/drivers/system_files.hpp"
 
 namespace pulsegrid::wrapper {
 namespace {

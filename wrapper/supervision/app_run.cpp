@@ -11,9 +11,9 @@
 
 #include "common/app_interface/device_choice.hpp"
 #include "common/program.hpp"
+#include "common/system_state.hpp"
 #include "common/text.hpp"
 #include "wrapper/drivers/installed_drivers.hpp"
-#include "wrapper/drivers/system_files.hpp"
 
 namespace pulsegrid::wrapper {
 namespace {

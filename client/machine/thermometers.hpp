@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,13 +10,10 @@
 
 namespace pulsegrid::client {
 
-// `root` is the folder that holds dev, sys and usr.
-
-bool is_on_battery(const std::filesystem::path& root);
-
 /// Reads hwmon and, for NVIDIA's driver, NVML through nvidia-smi, so that no driver is loaded here.
 class Thermometers {
  public:
+  /// `root` is the folder that holds sys and usr.
   explicit Thermometers(std::filesystem::path root) : root_(std::move(root)) {}
 
   /// Empty if it has no sensor. A card of unknown address counts as its vendor's hottest.
@@ -39,25 +35,6 @@ class Thermometers {
   double next_hwmon_s_ = 0;
   double next_nvml_s_ = 0;
   std::optional<BackgroundCommand> nvidia_smi_;
-};
-
-/// Notices the volunteer at a terminal, and at those keyboards and mice that we may read.
-class Activity {
- public:
-  explicit Activity(std::filesystem::path root) : root_(std::move(root)) {}
-
-  /// The time since the last input. It is known only from the first call on.
-  double still_for_s(double now_s);
-  [[nodiscard]] bool sees_input_devices() const { return !inputs_.empty(); }
-
- private:
-  bool terminals_were_read();
-  bool inputs_have_events();
-
-  std::filesystem::path root_;
-  std::map<std::filesystem::path, std::time_t> terminal_reads_unix_s_;
-  std::map<std::filesystem::path, FileDescriptor> inputs_;
-  double last_input_s_ = -1e18;
 };
 
 }  // namespace pulsegrid::client
