@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "common/app_interface/search_flags.hpp"
+#include "common/flag_checks.hpp"
 #include "common/program.hpp"
 #include "wrapper/drivers/doctor.hpp"
 #include "wrapper/drivers/probe.hpp"
@@ -49,7 +50,7 @@ void add_doctor(CLI::App& app, const Patience& patience) {
 void define(Invocation& invocation, CLI::App& app) {
   add_search_flags(app, invocation.flags);
   const auto add_seconds = [&](const char* name, double& seconds, const char* description) {
-    app.add_option(name, seconds, description)->capture_default_str()->check(CLI::Range(0.01, 1e6));
+    app.add_option(name, seconds, description)->capture_default_str()->check(between(0.01, 1e6));
   };
   add_seconds("--hang-limit", invocation.patience.hang_limit_s,
               "The fewest seconds without progress that are a hang");

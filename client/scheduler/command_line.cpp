@@ -1,34 +1,14 @@
 #include "client/scheduler/command_line.hpp"
 
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
 
 #include "common/app_interface/search_flags.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
 
 namespace pulsegrid::client {
 namespace {
 
 constexpr std::size_t max_command_line_bytes = 1 << 16;
-
-SearchFlags parse_flags(const std::string& command_line) {
-  if (command_line.size() > max_command_line_bytes) {
-    throw Error(ExitCode::bad_input, "its command line is longer than {} bytes", max_command_line_bytes);
-  }
-  const auto words = split_words(command_line, " \t\r\n");
-  SearchFlags flags;
-  CLI::App parser;
-  add_search_flags(parser, flags);
-  try {
-    parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));  // CLI11 takes them last first.
-  } catch (const CLI::ParseError& error) {
-    throw Error(ExitCode::bad_input, "its command line is not a search: {}", error.what());
-  }
-  require_complete(flags);
-  return flags;
-}
 
 void require_among(const std::string& name, const std::vector<TaskFile>& files, std::string_view role) {
   if (std::ranges::count(files, name, &TaskFile::open_name) == 0) {
@@ -39,7 +19,10 @@ void require_among(const std::string& name, const std::vector<TaskFile>& files, 
 }  // namespace
 
 std::vector<std::string> vetted_arguments(const std::string& command_line, const Task& task) {
-  const auto flags = parse_flags(command_line);
+  if (command_line.size() > max_command_line_bytes) {
+    throw Error(ExitCode::bad_input, "its command line is longer than {} bytes", max_command_line_bytes);
+  }
+  const auto flags = parse_search_flags(command_line);
   for (const auto& name : flags.inputs) require_among(name, task.inputs, "inputs");
   for (const auto& name : flags.outputs) require_among(name, task.outputs, "outputs");
   require_among(flags.bank, task.inputs, "inputs");

@@ -10,11 +10,10 @@ using protocol::SchedulerReply;
 using ::testing::HasSubstr;
 
 /// Why a good reply is refused after this change.
-std::string refusal_after(const std::function<void(SchedulerReply&)>& change,
-                          ExitCode code = ExitCode::bad_input) {
+std::string refusal_after(const std::function<void(SchedulerReply&)>& change) {
   auto reply = FakeProject().work({"a"});
   change(reply);
-  return error_message(code, [&] { client::vetted_task(reply.tasks.at(0), reply); });
+  return error_message(ExitCode::bad_input, [&] { client::vetted_task(reply.tasks.at(0), reply); });
 }
 
 TEST(Assignment, NamesCannotLeaveTheirFolder) {
@@ -55,8 +54,7 @@ TEST(Assignment, ACommandLineNamesOnlyTheTasksFilesInTheirRoles) {
                 HasSubstr("not a search"))
         << extra;
   }
-  EXPECT_THAT(refusal_after([](auto& r) { r.work_units[0].command_line = ""; }, ExitCode::usage),
-              HasSubstr("no time series"));
+  EXPECT_THAT(refusal_after([](auto& r) { r.work_units[0].command_line = ""; }), HasSubstr("no time series"));
 }
 
 TEST(Assignment, TheServerChoosesNeitherCheckpointNorDevice) {
