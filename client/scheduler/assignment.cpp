@@ -7,6 +7,7 @@
 #include "client/scheduler/command_line.hpp"
 #include "client/transfers/web_address.hpp"
 #include "common/error.hpp"
+#include "common/hash.hpp"
 #include "common/protocol/names.hpp"
 
 namespace pulsegrid::client {
@@ -46,8 +47,7 @@ TaskFile vetted_input(const protocol::FileRef& reference, const protocol::FileIn
   auto file = named_file(reference, info.urls);
   require(info.bytes <= max_input_bytes, "{} has {} bytes, and the limit is {}", info.name, info.bytes,
           max_input_bytes);
-  require(info.md5.size() == 32 && info.md5.find_first_not_of("0123456789abcdef") == std::string::npos,
-          "{} has no valid MD5", info.name);
+  require(is_md5(info.md5), "{} has no valid MD5", info.name);
   file.bytes = info.bytes;
   file.md5 = info.md5;
   return file;

@@ -51,9 +51,4 @@ DeviceList read_device_list(const CapturedRun& run, double deadline_s) {
   }
 }
 
-DeviceList probe_devices(const std::vector<std::string>& arguments, std::chrono::milliseconds deadline) {
-  return read_device_list(run_and_capture({.arguments = arguments}, deadline),
-                          std::chrono::duration<double>(deadline).count());
-}
-
 }  // namespace pulsegrid

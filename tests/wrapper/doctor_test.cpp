@@ -27,10 +27,13 @@ TEST_F(Doctor, SurvivesADriverThatCrashesAndQuotesIt) {
 }
 
 TEST(Probe, GivesUpOnSilenceAndOnNonsense) {
-  EXPECT_THAT(probe_devices({"/bin/sh", "-c", "exec sleep 600"}, std::chrono::milliseconds(50)).problem,
-              HasSubstr("no answer in 0.05 s"));
-  EXPECT_THAT(probe_devices({"/bin/sh", "-c", "echo '{}'"}, std::chrono::minutes(1)).problem,
-              HasSubstr("printed no list"));
+  const auto problem_of = [](const char* script, int deadline_ms) {
+    const auto probe =
+        run_and_capture({.arguments = {"/bin/sh", "-c", script}}, std::chrono::milliseconds(deadline_ms));
+    return read_device_list(probe, deadline_ms / 1000.0).problem;
+  };
+  EXPECT_THAT(problem_of("exec sleep 600", 50), HasSubstr("no answer in 0.05 s"));
+  EXPECT_THAT(problem_of("echo '{}'", 60'000), HasSubstr("printed no list"));
 }
 
 TEST(BoincGpus, CountsByPlatformAndTakesACardOnce) {
