@@ -7,6 +7,8 @@
 #include "client/store/account_key.hpp"
 #include "client/store/cleanup.hpp"
 #include "common/random.hpp"
+#include "common/system_state.hpp"
+#include "common/text.hpp"
 
 namespace pulsegrid::client {
 namespace {
@@ -16,13 +18,28 @@ std::ptrdiff_t count_tasks_of(Store& store, const Project& project) {
                             [](const auto& entry) { return entry.second.project_id; });
 }
 
+/// A key may be the only way into its account, and a mistyped one must not cost that. Returns what to tell
+/// the user.
+std::string keep_replaced_key(const DataFolder& folder, const Project& project, const std::string& new_key) {
+  const auto old_key = text_of(folder.key_file(project.id));
+  if (old_key.empty() || old_key == new_key) return {};
+  const auto path = folder.replaced_keys_file(project.id);
+  write_key(path, std::string(trim(text_of(path) + '\n' + old_key)));
+  return fmt::format(", and the one that it replaced is in {}", path.string());
+}
+
 std::string join(const DataFolder& folder, Store& store, const nlohmann::json& request) {
   const std::string key = request.at("key");
   Project* project = store.find_project(request.at("url"));
   const bool is_new = project == nullptr;
   if (is_new) project = &store.add(Project{.url = request.at("url"), .host_cpid = random_hex(16)});
+  std::string replaced;
   try {
-    if (is_new || !key.empty()) write_key(folder.key_file(project->id), parse_key(key, project->url));
+    if (is_new || !key.empty()) {
+      const auto checked = parse_key(key, project->url);
+      replaced = keep_replaced_key(folder, *project, checked);
+      write_key(folder.key_file(project->id), checked);
+    }
   } catch (const Error&) {
     if (is_new) store.remove(*project);
     throw;
@@ -35,8 +52,8 @@ std::string join(const DataFolder& folder, Store& store, const nlohmann::json& r
   if (!key.empty()) project->quiet_until_s = project->quiet_until_unix_s = 0;
   project->contact = project->work = {};
   store.save(*project);
-  return fmt::format("Attached to {}. The account key is in {}", project->name,
-                     folder.key_file(project->id).string());
+  return fmt::format("Attached to {}. The account key is in {}{}", project->name,
+                     folder.key_file(project->id).string(), replaced);
 }
 
 std::string leave(const DataFolder& folder, Store& store, const nlohmann::json& request) {

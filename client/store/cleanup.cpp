@@ -56,6 +56,7 @@ void forget_project(const DataFolder& folder, Store& store, const Project& proje
   delete_files_of(folder, store, tasks);
   fs::remove_all(folder.project_folder(id));
   fs::remove(folder.key_file(id));
+  fs::remove(folder.replaced_keys_file(id));
 }
 
 }  // namespace pulsegrid::client

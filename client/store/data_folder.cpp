@@ -88,6 +88,10 @@ fs::path DataFolder::key_file(std::int64_t project_id) const {
   return root_ / "keys" / fmt::format("{}.key", project_id);
 }
 
+fs::path DataFolder::replaced_keys_file(std::int64_t project_id) const {
+  return key_file(project_id).replace_extension(".replaced");
+}
+
 fs::path DataFolder::project_folder(std::int64_t project_id) const {
   return root_ / "projects" / std::to_string(project_id);
 }

@@ -36,6 +36,7 @@ class DataFolder {
   [[nodiscard]] std::filesystem::path slots() const { return root_ / "slots"; }
   [[nodiscard]] std::filesystem::path slot(const Task& task) const;
   [[nodiscard]] std::filesystem::path key_file(std::int64_t project_id) const;
+  [[nodiscard]] std::filesystem::path replaced_keys_file(std::int64_t project_id) const;
   [[nodiscard]] std::filesystem::path project_folder(std::int64_t project_id) const;
 
   /// Inputs are named by their contents and outputs by their task, so whatever names a server picks, tasks

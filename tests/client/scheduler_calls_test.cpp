@@ -146,6 +146,18 @@ TEST_F(SchedulerCall, LeavingHandsInFinishedWorkAndGivesBackTheRest) {
   EXPECT_FALSE(std::filesystem::exists(folder_.key_file(1)));
 }
 
+TEST_F(SchedulerCall, AReplacedKeyIsKeptUntilTheProjectIsLeft) {
+  for (const char* key : {"mistyped", "wrong", "wrong"}) {
+    client::attach(folder_, {.url = project_.url, .key_file = notes_.write("key", key)},
+                   [&](const client::HttpRequest& request) { return project_.answer(request.url, ""); });
+  }
+  EXPECT_EQ(read_file(folder_.key_file(1), 100), "wrong\n");
+  EXPECT_EQ(read_file(folder_.replaced_keys_file(1), 100), std::string(FakeProject::key) + "\nmistyped\n");
+  restart();
+  life_->daemon.answer({{"command", "detach"}, {"url", project_.url}, {"force", true}});
+  EXPECT_TRUE(std::filesystem::is_empty(folder_.root() / "keys"));
+}
+
 TEST_F(SchedulerCall, LeavingByForceEndsARunningTaskAndIgnoresALateReply) {
   set_wrapper("obey");
   project_.replies = {project_.work({"a"})};
