@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdlib>
+#include <thread>
 
 #include "app/tool/commands.hpp"
 #include "app/tool/shell_word.hpp"
@@ -14,6 +15,7 @@
 #include "common/program.hpp"
 #include "common/search/result_compare.hpp"
 #include "common/search/task_folder.hpp"
+#include "common/stop_signals.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid {
@@ -29,12 +31,20 @@ struct ReplayOptions {
   bool keep = false;
 };
 
+/// Ctrl-C ends it with an exception, so that the scratch folder is removed.
+ExitStatus run_unless_stopped(const Command& command) {
+  for (Process process(command); !stop_was_requested();) {
+    if (const auto status = process.poll()) return *status;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  throw Error(ExitCode::interrupted, "stopped on request");
+}
+
 void export_from_project(const ReplayOptions& options, const fs::path& target) {
   const FileDescriptor quiet(::open("/dev/null", O_WRONLY | O_CLOEXEC));
-  const ExitStatus status = Process({.arguments = {sibling_program("pulsegrid-server"), "export", "--",
-                                                   options.folder, options.task, target},
-                                     .descriptors = {{STDOUT_FILENO, quiet.get()}}})
-                                .wait();
+  const ExitStatus status = run_unless_stopped({.arguments = {sibling_program("pulsegrid-server"), "export",
+                                                              "--", options.folder, options.task, target},
+                                                .descriptors = {{STDOUT_FILENO, quiet.get()}}});
   if (!status.succeeded())
     throw Error(ExitCode::bad_input, "cannot get {} from {}", options.task, options.folder);
 }
@@ -84,7 +94,7 @@ void search_again(SearchFlags flags, const ReplayOptions& options, const fs::pat
     fmt::print("\n");
   }
   std::fflush(stdout);
-  const ExitStatus status = Process({.arguments = arguments, .folder = inputs}).wait();
+  const ExitStatus status = run_unless_stopped({.arguments = arguments, .folder = inputs});
   if (!status.succeeded())
     throw Error(ExitCode::failure, "the replay failed: {} ended with {}", program, status.describe());
 }
@@ -112,6 +122,7 @@ void replay(const ReplayOptions& options) {
   if (options.task.empty() && fs::exists(fs::path(options.folder) / "project.db")) {
     throw Error(ExitCode::usage, "{} is a project, so name one of its tasks too", options.folder);
   }
+  catch_stop_signals();
   // A new folder, so that the app never finds an earlier result and skips the search.
   TemporaryFolder scratch((options.keep ? fs::current_path() : fs::temp_directory_path()) / "replay-");
   if (options.keep) scratch.keep();

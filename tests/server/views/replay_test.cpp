@@ -1,3 +1,6 @@
+#include <csignal>
+#include <thread>
+
 #include "tests/server/views/survey_fixture.hpp"
 
 namespace pulsegrid {
@@ -77,6 +80,24 @@ TEST_F(Replay, AFailedTaskRunsFromAFolderWithoutTheProject) {
   scratch.write("task/task.json", record.dump());
   expect_ending(replay({"task"}), ExitCode::bad_input, {"outside it"});
   EXPECT_FALSE(std::filesystem::exists(scratch / "escaped"));
+}
+
+TEST_F(Replay, CtrlCLeavesNoScratchFolder) {
+  compute({"pulsar.binary"});
+  succeed({"pulsegrid-server", "export", "project", "wu1_0", "task"});
+  std::string long_bank;
+  for (int i = 0; i < 500'000; ++i) long_bank += "1000 0.01 0\n";
+  scratch.write("task/templates.bank", long_bank);
+
+  const test::ScratchFolder temporary;
+  Process replaying(
+      {.arguments = {test::program("pulsegrid"), "replay", "--backend", "cpu", scratch / "task"},
+       .environment = {{"TMPDIR", temporary.path()}}});
+  while (std::filesystem::is_empty(temporary.path()) && !replaying.poll())
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  replaying.send_signal(SIGINT);
+  EXPECT_EQ(replaying.wait().code, static_cast<int>(ExitCode::interrupted));
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
 }
 
 }  // namespace
