@@ -21,14 +21,19 @@ typedef float real;
 #define msub(a, b, c) mad(a, b, -(c))
 #define nmad(a, b, c) mad(-(a), b, c)
 
-// The sum of `mine` over a work-group whose size is a power of two, added in a fixed order.
-INLINE float group_sum(float mine, __local float* sums) {
-  const int me = local_index();
-  sums[me] = mine;
-  for (int others = GROUP_SIZE / 2; others > 0; others /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (me < others) sums[me] += sums[me + others];
+// The sum of `mine` over a work-group whose size is a power of two, added in a fixed order. The first barrier lets
+// it be called again on the same memory.
+#define DEFINE_GROUP_SUM(name, type)                             \
+  INLINE type name(type mine, __local type* sums) {              \
+    const int me = local_index();                                \
+    barrier(CLK_LOCAL_MEM_FENCE);                                \
+    sums[me] = mine;                                             \
+    for (int others = GROUP_SIZE / 2; others > 0; others /= 2) { \
+      barrier(CLK_LOCAL_MEM_FENCE);                              \
+      if (me < others) sums[me] += sums[me + others];            \
+    }                                                            \
+    barrier(CLK_LOCAL_MEM_FENCE);                                \
+    return sums[0];                                              \
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return sums[0];
-}
+DEFINE_GROUP_SUM(group_sum, float)
+DEFINE_GROUP_SUM(group_sums, float4)

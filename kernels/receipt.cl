@@ -17,19 +17,6 @@ typedef struct {
   uint groups_done;  // Of the last kernel.
 } Receipt;
 
-// As group_sum(), but it may be called again on the same memory.
-INLINE float4 group_sums(float4 mine, __local float4* sums) {
-  const int me = local_index();
-  barrier(CLK_LOCAL_MEM_FENCE);
-  sums[me] = mine;
-  for (int others = GROUP_SIZE / 2; others > 0; others /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (me < others) sums[me] += sums[me + others];
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return sums[0];
-}
-
 // exp(2 pi i step / steps)
 INLINE float2 root_of_unity(uint step, uint steps) {
   const float half_turns = 2.0f * step / steps;
