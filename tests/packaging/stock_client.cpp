@@ -9,7 +9,6 @@
 
 #include <csignal>
 #include <fstream>
-#include <thread>
 
 namespace pulsegrid::test {
 namespace {
@@ -119,15 +118,6 @@ std::string StockClient::logs() const {
 
 bool StockClient::eventually_logs(std::string_view words) const {
   return eventually([&] { return logs().find(words) != std::string::npos; });
-}
-
-bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(4);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(250));
-  }
-  return true;
 }
 
 }  // namespace pulsegrid::test

@@ -37,7 +37,4 @@ class StockClient {
   std::unique_ptr<Process> process_;
 };
 
-/// Whether the condition came true within a few minutes.
-bool eventually(const std::function<bool()>& condition);
-
 }  // namespace pulsegrid::test

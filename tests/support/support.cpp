@@ -1,8 +1,11 @@
 #include "tests/support/support.hpp"
 
+#include <algorithm>
 #include <fstream>
+#include <thread>
 
 #include "common/files.hpp"
+#include "common/stopwatch.hpp"
 
 namespace pulsegrid::test {
 
@@ -22,6 +25,17 @@ CapturedRun run(const std::filesystem::path& folder, std::vector<std::string> ar
 
 std::filesystem::path shared_folder() {
   return std::filesystem::path(PULSEGRID_SOURCE_DIR).parent_path() / "shared";
+}
+
+bool eventually(const std::function<bool()>& holds) {
+  const Stopwatch stopwatch;
+  while (!holds()) {
+    if (stopwatch.elapsed_s() > 240) return false;
+    // Some conditions start a process, so a long wait asks less often.
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(std::clamp(stopwatch.elapsed_s() / 20, 0.005, 0.25)));
+  }
+  return true;
 }
 
 std::string error_message(ExitCode code, const std::function<void()>& action) {

@@ -36,6 +36,9 @@ CapturedRun run(const std::filesystem::path& folder, std::vector<std::string> ar
 /// The folder of reference data beside the checkout. It may be absent.
 std::filesystem::path shared_folder();
 
+/// Waits for it. False only after so long that the condition will never hold.
+bool eventually(const std::function<bool()>& holds);
+
 /// The message of the Error with this code that `action` must throw.
 std::string error_message(ExitCode code, const std::function<void()>& action);
 

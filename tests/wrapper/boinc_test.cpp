@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <thread>
+
 #include "client/running/channels.hpp"
 #include "tests/wrapper/wrapper_fixture.hpp"
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chrono>
 #include <fstream>
-#include <thread>
 
 #include "common/app_interface/app_reports.hpp"
 #include "tests/support/support.hpp"
@@ -24,16 +22,6 @@ inline std::string write_script(const ScratchFolder& folder, std::string_view na
 inline std::string copy_program(const ScratchFolder& folder, std::string_view name) {
   std::filesystem::copy_file(program(name), folder / name);
   return folder / name;
-}
-
-/// False only after so long that the condition will never hold.
-inline bool eventually(const std::function<bool()>& holds) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(2);
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > end) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return true;
 }
 
 /// The process id that a script writes to this file, once it has.

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <thread>
 
 #include "common/search/bank_file.hpp"
 #include "tests/app/tool/tool_fixture.hpp"
@@ -129,8 +128,7 @@ TEST_F(Search, ResumesAfterAnInterrupt) {
   auto arguments = with_out("cut");
   arguments.insert(arguments.begin(), {program("pulsegrid"), "search", "--backend", "cpu"});
   Process process({.arguments = arguments, .folder = scratch_.path()});
-  while (!process.poll() && process.cpu_time_s() < 0.2)
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  ASSERT_TRUE(eventually([&] { return process.poll() || process.cpu_time_s() >= 0.2; }));
   process.send_signal(SIGINT);
   ASSERT_EQ(process.wait().code, static_cast<int>(ExitCode::interrupted));
 

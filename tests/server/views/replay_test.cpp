@@ -1,5 +1,4 @@
 #include <csignal>
-#include <thread>
 
 #include "tests/server/views/survey_fixture.hpp"
 
@@ -93,8 +92,7 @@ TEST_F(Replay, CtrlCLeavesNoScratchFolder) {
   Process replaying(
       {.arguments = {test::program("pulsegrid"), "replay", "--backend", "cpu", scratch / "task"},
        .environment = {{"TMPDIR", temporary.path()}}});
-  while (std::filesystem::is_empty(temporary.path()) && !replaying.poll())
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  ASSERT_TRUE(test::eventually([&] { return !std::filesystem::is_empty(temporary.path()); }));
   replaying.send_signal(SIGINT);
   EXPECT_EQ(replaying.wait().code, static_cast<int>(ExitCode::interrupted));
   EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
