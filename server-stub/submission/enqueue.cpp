@@ -31,14 +31,14 @@ std::vector<StoredSlice> store_slices(Project& project, std::span<const Orbit> b
   return slices;
 }
 
-double bundle_operations(const Bundle& bundle, const StoredSlice& slice) {
+double bundle_operations(const SeriesBundle& bundle, const StoredSlice& slice) {
   double operations = 0;
   for (const auto* series : bundle.series) operations += operations_per_template(*series);
   return operations * static_cast<double>(slice.templates);
 }
 
 /// The last slice is never shorter than another.
-Needs needs_of(const Bundle& bundle, const StoredSlice& last_slice, const InputFile& zap_list) {
+Needs needs_of(const SeriesBundle& bundle, const StoredSlice& last_slice, const InputFile& zap_list) {
   Needs needs{.operations = bundle_operations(bundle, last_slice),
               .disk_bytes = last_slice.bytes + zap_list.bytes + checkpoints_and_logs_bytes};
   for (const auto* series : bundle.series) {
@@ -72,8 +72,8 @@ Id find_or_add_queue(Database& database, Id batch_id, const Needs& needs) {
 }
 
 /// Returns the number of work units.
-std::int64_t add_bundle(Database& database, Id batch_id, Bundle bundle, std::span<const StoredSlice> slices,
-                        const InputFile& zap_list) {
+std::int64_t add_bundle(Database& database, Id batch_id, SeriesBundle bundle,
+                        std::span<const StoredSlice> slices, const InputFile& zap_list) {
   // The same submission may be running beside this one.
   std::erase_if(bundle.series, [&](const CheckedSeries* series) {
     return database.value<bool>(
@@ -104,14 +104,15 @@ std::int64_t add_bundle(Database& database, Id batch_id, Bundle bundle, std::spa
 
 }  // namespace
 
-std::int64_t enqueue(Project& project, Id batch_id, const Search& search, std::span<const Bundle> bundles) {
+std::int64_t enqueue(Project& project, Id batch_id, const Search& search,
+                     std::span<const SeriesBundle> bundles) {
   std::map<std::size_t, std::vector<StoredSlice>> slicings;
   for (const auto& bundle : bundles) {
     if (!slicings.contains(bundle.slices))
       slicings[bundle.slices] = store_slices(project, search.bank, bundle.slices);
   }
   std::int64_t added = 0;
-  write_in_turns(project.database, bundles, [&](const Bundle& bundle) {
+  write_in_turns(project.database, bundles, [&](const SeriesBundle& bundle) {
     added += add_bundle(project.database, batch_id, bundle, slicings[bundle.slices], search.zap_list);
   });
   return added;

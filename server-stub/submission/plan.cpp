@@ -27,10 +27,10 @@ double operations_per_template(const CheckedSeries& series) {
   return series.facts.needs.operations / static_cast<double>(series.facts.needs.templates);
 }
 
-std::vector<Bundle> plan_bundles(std::span<const CheckedSeries* const> series, std::size_t templates,
-                                 const TaskSize& size) {
+std::vector<SeriesBundle> plan_bundles(std::span<const CheckedSeries* const> series, std::size_t templates,
+                                       const TaskSize& size) {
   const double target_operations = size.minutes * 60 * size.host_gflops * 1e9;
-  std::vector<Bundle> bundles;
+  std::vector<SeriesBundle> bundles;
   std::size_t work_units = 0;
   double bundled_operations = 0;
   std::uint64_t bundled_bytes = 0;

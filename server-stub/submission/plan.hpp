@@ -19,7 +19,7 @@ struct TaskSize {
 };
 
 /// Several series with the whole bank, or one series with each of its slices.
-struct Bundle {
+struct SeriesBundle {
   std::vector<const CheckedSeries*> series;
   std::size_t slices = 1;
 };
@@ -27,8 +27,8 @@ struct Bundle {
 double operations_per_template(const CheckedSeries& series);
 
 /// A plan of more than max_submitted_work_units is bad input.
-std::vector<Bundle> plan_bundles(std::span<const CheckedSeries* const> series, std::size_t templates,
-                                 const TaskSize& size);
+std::vector<SeriesBundle> plan_bundles(std::span<const CheckedSeries* const> series, std::size_t templates,
+                                       const TaskSize& size);
 
 std::span<const Orbit> slice_of(std::span<const Orbit> bank, std::size_t slice, std::size_t slices);
 

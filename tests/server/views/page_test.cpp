@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class Page : public Survey {
+class Page : public SurveyFixture {
  protected:
   std::string get(std::string_view page) {
     return server::views::Pages(server::Project(scratch / "project")).answer(page, now).value().body;

@@ -8,10 +8,10 @@ namespace {
 using testing::HasSubstr;
 
 /// Real tasks, computed by our client.
-class Replay : public Survey {
+class Replay : public SurveyFixture {
  protected:
   void SetUp() override {
-    Survey::SetUp();
+    SurveyFixture::SetUp();
     succeed({"pulsegrid", "simulate", "pulsar.binary", "--bank", "orbits.bank", "--templates", "6"});
     succeed({"pulsegrid", "simulate", "noise.bin4", "--power", "0", "--seed", "2"});
   }

@@ -10,7 +10,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-class Reports : public Survey {
+class Reports : public SurveyFixture {
  protected:
   json results_with(std::vector<std::string> flags) {
     flags.insert(flags.begin(), {"pulsegrid-server", "results", "project", "--json"});

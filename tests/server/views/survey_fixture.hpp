@@ -11,7 +11,7 @@
 namespace pulsegrid {
 
 /// A new project, which `fill` turns into the survey of survey.sql.
-class Survey : public ChainFixture {
+class SurveyFixture : public ChainFixture {
  protected:
   void SetUp() override {
     succeed({"pulsegrid-server", "init", "project", "--url", "http://127.0.0.1:0/", "--name", "Sky Survey"});
