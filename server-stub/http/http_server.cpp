@@ -35,6 +35,7 @@ using Parser = http::request_parser<http::string_body>;
 
 constexpr std::size_t block_bytes = 1 << 16;
 constexpr std::size_t read_bytes = 1 << 14;
+constexpr std::size_t max_header_bytes = 1 << 13;
 
 /// One subscriber has a whole /64 network of IPv6 addresses.
 asio::ip::address subscriber_of(const asio::ip::address& address) {
@@ -117,7 +118,7 @@ class Connection {
       Admission::Ticket room;
       const auto error = co_await read_request(parser, room);
       const bool is_gone = error && error.category() != make_error_code(http::error::bad_method).category();
-      if (is_gone || error == http::error::end_of_stream) co_return;
+      if (is_gone) co_return;
       keep_alive = !error && parser.keep_alive();
       HttpResponse response = refusal(error);
       if (!error) response = co_await answer(parser.get());
@@ -136,27 +137,48 @@ class Connection {
  private:
   awaitable<beast::error_code> read_request(Parser& parser, Admission::Ticket& room) {
     const auto deadline = std::chrono::steady_clock::now() + limits_.request_timeout;
-    beast::error_code error;
-    // The first read takes the whole header, and each later one a piece of the body.
-    for (bool had_header = false; !error && !parser.is_done(); had_header = parser.is_header_done()) {
+    beast::error_code error = co_await read_header(parser);
+    if (error) co_return error;
+    const auto method = parser.get().method();
+    if (method != http::verb::get && method != http::verb::head && method != http::verb::post) {
+      co_return http::error::bad_method;
+    }
+    if (parser.is_done()) co_return error;
+
+    if (!parser.content_length()) co_return http::error::bad_transfer_encoding;
+    room = admission_.admit_body(*parser.content_length());
+    if (!room) co_return http::error::bad_alloc;
+    if (beast::iequals(parser.get()[http::field::expect], "100-continue")) {
+      co_await write("HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    while (!error && !parser.is_done()) {
       stream_.expires_at(std::min(deadline, std::chrono::steady_clock::now() + limits_.idle_timeout));
       const auto outcome =
           co_await http::async_read_some(stream_, buffer_, parser, asio::as_tuple(use_awaitable));
       error = std::get<0>(outcome);
-      if (error || had_header || parser.is_done()) continue;
-      if (!parser.content_length()) co_return http::error::bad_transfer_encoding;
-      room = admission_.admit_body(*parser.content_length());
-      if (!room) co_return http::error::bad_alloc;
-      buffer_.reserve(read_bytes);  // Beast sizes its reads by the capacity.
-      if (beast::iequals(parser.get()[http::field::expect], "100-continue")) {
-        co_await write("HTTP/1.1 100 Continue\r\n\r\n");
-      }
-    }
-    if (!error && parser.get().method() != http::verb::get && parser.get().method() != http::verb::head &&
-        parser.get().method() != http::verb::post) {
-      co_return http::error::bad_method;
     }
     co_return error;
+  }
+
+  /// The header_limit of Beast 1.81 counts only what it has yet to parse, so it never stops a header whose
+  /// reads end with whole lines.
+  awaitable<beast::error_code> read_header(Parser& parser) {
+    stream_.expires_after(limits_.idle_timeout);
+    for (std::size_t parsed = 0;;) {
+      beast::error_code error;
+      const auto taken = parser.put(buffer_.data(), error);
+      buffer_.consume(taken);
+      parsed += taken;
+      const bool is_partial = error == http::error::need_more;
+      if (parsed + (is_partial ? buffer_.size() : 0) > max_header_bytes) co_return http::error::header_limit;
+      if (!is_partial) co_return error;
+
+      // This also sets the buffer's capacity, by which Beast sizes its reads of the body.
+      const auto space = buffer_.prepare(read_bytes);
+      const auto outcome = co_await stream_.async_read_some(space, asio::as_tuple(use_awaitable));
+      if (std::get<0>(outcome)) co_return std::get<0>(outcome);
+      buffer_.commit(std::get<1>(outcome));
+    }
   }
 
   awaitable<HttpResponse> answer(http::request<http::string_body>& message) {

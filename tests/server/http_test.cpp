@@ -63,6 +63,25 @@ TEST_F(Http, BadRequestsAreRefusedWithTheReason) {
   EXPECT_THAT(exchange("GET /lab/"), StartsWith("HTTP/1.1 200"));
 }
 
+TEST_F(Http, TheLimitOnAHeaderCountsAllItsLines) {
+  // Each piece fills one of Beast's own reads. The first includes the 49 bytes that `exchange` adds.
+  const auto answer = [&](int pieces) {
+    std::string fields;
+    for (int i = 1; i < pieces; ++i) fields += fmt::format("{:x<510}\r\n", "X: ");
+    return exchange(fmt::format("{:x<463}", "GET /lab/health?"), fields);
+  };
+  EXPECT_THAT(answer(15), StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(answer(16), StartsWith("HTTP/1.1 431")) << "8 KiB, and the blank line";
+  EXPECT_THAT(answer(64), StartsWith("HTTP/1.1 431"));
+}
+
+TEST_F(Http, ABodyMustStateItsLength) {
+  start();
+  const Wire socket(server->port());
+  socket.send("POST /lab/scheduler HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n");
+  EXPECT_THAT(socket.receive(), StartsWith("HTTP/1.1 411"));
+}
+
 TEST_F(Http, AStalledRequestHoldsUpNoOther) {
   start();
   const Wire stalled(server->port());
