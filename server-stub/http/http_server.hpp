@@ -23,6 +23,7 @@ struct HttpLimits {
   std::chrono::milliseconds idle_timeout = std::chrono::seconds(30);
 };
 
+/// It must not throw: Asio calls it outside the connection's coroutine, so that would end run().
 using HttpHandler = std::function<void(const HttpRequest&, const HttpResponder&)>;
 
 /// Serves all connections on the one thread that calls run().

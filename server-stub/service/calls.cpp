@@ -22,12 +22,16 @@ HttpResponse unavailable() {
   return {.status = 503, .body = "The server cannot answer just now; try again later\n"};
 }
 
+HttpResponse log_and_refuse(const std::exception& failure) {
+  spdlog::error("a request failed: {}", failure.what());
+  return unavailable();
+}
+
 HttpResponse answer_or_fail(const std::function<HttpResponse()>& action) {
   try {
     return action();
   } catch (const std::exception& failure) {
-    spdlog::error("a request failed: {}", failure.what());
-    return unavailable();
+    return log_and_refuse(failure);
   }
 }
 

@@ -2,6 +2,7 @@
 
 // Requests that wait for a thread other than the network's.
 
+#include <exception>
 #include <span>
 
 #include "server-stub/http/http.hpp"
@@ -16,6 +17,9 @@ struct Call {
 
 /// Clients retry this status.
 HttpResponse unavailable();
+
+/// Logs the failure, whose words are not for the caller, and gives unavailable().
+HttpResponse log_and_refuse(const std::exception& failure);
 
 /// The action's answer, or the status for what it throws.
 HttpResponse answer_or_fail(const std::function<HttpResponse()>& action);

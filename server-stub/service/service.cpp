@@ -45,7 +45,9 @@ void Service::handle(const HttpRequest& request, const HttpResponder& respond) {
   } catch (const Error& error) {
     respond(error.code() == ExitCode::bad_input
                 ? HttpResponse{.status = 400, .body = fmt::format("{}\n", error.what())}
-                : unavailable());
+                : log_and_refuse(error));
+  } catch (const std::exception& failure) {
+    respond(log_and_refuse(failure));
   }
 }
 

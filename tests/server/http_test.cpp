@@ -124,6 +124,18 @@ TEST_F(Http, ACallThatFailsHarmsNoneThatShareItsCommit) {
   EXPECT_EQ(served.database.value<int>("PRAGMA synchronous"), 2) << "each commit is synced";
 }
 
+TEST_F(Http, AFailureOnTheNetworksThreadCostsOnlyItsRequest) {
+  const auto network = std::this_thread::get_id();
+  Service failing(served, default_account_calls_per_hour, [network, time = now] {
+    if (std::this_thread::get_id() == network) throw std::bad_alloc();
+    return time;
+  });
+  unsigned status = 0;
+  failing.handle({.path = "/lab/lookup_account.php"},
+                 [&](const HttpResponse& response) { status = response.status; });
+  EXPECT_EQ(status, 503U);
+}
+
 TEST_F(Http, MessagesAreLimitedInDepthAndSize) {
   const auto answer = [&](std::string_view opening, int count, std::string_view closing,
                           bool is_log = false) {
