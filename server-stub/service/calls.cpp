@@ -2,21 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/error.hpp"
-
 namespace pulsegrid::server {
-namespace {
-
-std::vector<HttpResponse> transact(Database& database, std::span<const Call> calls) {
-  std::vector<HttpResponse> responses;
-  responses.reserve(calls.size());
-  auto transaction = database.begin_writing();
-  for (const auto& call : calls) responses.push_back(call.answer());
-  transaction.commit();
-  return responses;
-}
-
-}  // namespace
 
 HttpResponse unavailable() {
   return {.status = 503, .body = "The server cannot answer just now; try again later\n"};
@@ -38,15 +24,23 @@ HttpResponse answer_or_fail(const std::function<HttpResponse()>& action) {
 void commit_together(Database& database, std::span<const Call> calls) {
   if (calls.empty()) return;
   std::vector<HttpResponse> responses;
+  bool has_lock = false;
   try {
-    responses = transact(database, calls);
-  } catch (const std::exception&) {
-    // A savepoint for each call would find the culprit sooner, but would cost every call a copy of its pages.
-    for (const auto& call : calls) {
-      call.respond(answer_or_fail([&] { return transact(database, {&call, 1}).front(); }));
+    responses.reserve(calls.size());
+    auto transaction = database.begin_writing();
+    has_lock = true;
+    for (const auto& call : calls) responses.push_back(call.answer());
+    transaction.commit();
+  } catch (const std::exception& failure) {
+    // Without the lock no call is to blame, and each would wait as long again.
+    if (has_lock && calls.size() > 1) {
+      // A savepoint for each call would find the culprit sooner, but would cost each a copy of its pages.
+      for (const auto& call : calls) commit_together(database, {&call, 1});
+      return;
     }
+    responses.assign(calls.size(), log_and_refuse(failure));
   }
-  for (std::size_t i = 0; i < responses.size(); ++i) calls[i].respond(std::move(responses[i]));
+  for (std::size_t i = 0; i < calls.size(); ++i) calls[i].respond(std::move(responses[i]));
 }
 
 }  // namespace pulsegrid::server

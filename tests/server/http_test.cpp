@@ -124,6 +124,20 @@ TEST_F(Http, ACallThatFailsHarmsNoneThatShareItsCommit) {
   EXPECT_EQ(served.database.value<int>("PRAGMA synchronous"), 2) << "each commit is synced";
 }
 
+TEST_F(Http, CallsWaitForALockedDatabaseOnlyOnce) {
+  database.run("PRAGMA busy_timeout = 0");
+  auto admin = served.database.begin_writing();
+  std::vector<unsigned> statuses;
+  const Call one{[] { return HttpResponse(); },
+                 [&](const HttpResponse& response) {
+                   if (statuses.empty()) admin.commit();  // A second try would succeed.
+                   statuses.push_back(response.status);
+                 }};
+  const std::vector<Call> calls(3, one);
+  commit_together(database, calls);
+  EXPECT_THAT(statuses, ElementsAre(503, 503, 503));
+}
+
 TEST_F(Http, AFailureOnTheNetworksThreadCostsOnlyItsRequest) {
   const auto network = std::this_thread::get_id();
   Service failing(served, default_account_calls_per_hour, [network, time = now] {
