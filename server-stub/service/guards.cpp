@@ -4,7 +4,7 @@
 
 namespace pulsegrid::server {
 
-void check_xml_limits(std::string_view message) {
+void check_xml_limits(std::string_view message, std::string_view raw_element) {
   constexpr auto npos = std::string_view::npos;
   int depth = 0;
   std::int64_t items = 0;
@@ -24,10 +24,10 @@ void check_xml_limits(std::string_view message) {
     if (items > max_xml_items) {
       throw Error(ExitCode::bad_input, "A message may have {} tags and attributes", max_xml_items);
     }
-    if (tag == "stderr_out") {
-      next = message.find("</stderr_out>", start);
+    if (!raw_element.empty() && tag == raw_element) {
+      next = message.find(fmt::format("</{}>", raw_element), start);
       // The parser would take what follows for markup.
-      if (next == npos) throw Error(ExitCode::bad_input, "<stderr_out> is not closed");
+      if (next == npos) throw Error(ExitCode::bad_input, "<{}> is not closed", raw_element);
     }
     start = next;
   }

@@ -14,8 +14,8 @@ inline constexpr int max_xml_depth = 32;
 inline constexpr int max_xml_items = 200'000;
 
 /// A message that is nested too deeply, or has too many tags and attributes, is bad input. What lies within
-/// <stderr_out> is text.
-void check_xml_limits(std::string_view message);
+/// `raw_element` is text, so that must be the element that its parser takes for text.
+void check_xml_limits(std::string_view message, std::string_view raw_element = {});
 
 /// Counts each address's calls in each hour of the clock.
 class HourlyLimit {

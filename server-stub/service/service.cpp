@@ -68,7 +68,7 @@ void Service::get(std::string_view page, const HttpRequest& request, const HttpR
 void Service::post(std::string_view page, std::string_view body, const HttpResponder& respond) {
   using namespace protocol;
   if (page == scheduler_page) {
-    check_xml_limits(body);
+    check_xml_limits(body, "stderr_out");
     return pass_to(writer_, respond, [this, request = parse_scheduler_request(body)] {
       return xml(format_scheduler_reply(scheduler_.answer(request, clock_())));
     });

@@ -165,6 +165,13 @@ TEST_F(Http, MessagesAreLimitedInDepthAndSize) {
   EXPECT_THAT(answer("<a>", 1000, "", true), StartsWith("HTTP/1.1 200"));
 }
 
+TEST_F(Http, AnUploadHasNoLogThatEscapesTheLimits) {
+  std::string message = "<data_server_request><stderr_out>";
+  for (int i = 0; i < max_xml_depth; ++i) message += "<a>";
+  EXPECT_THAT(exchange("POST /lab/file_upload_handler", "", message + "</stderr_out>"),
+              EndsWith("nested 32 deep\n"));
+}
+
 TEST_F(Http, AnAddressHasFewTriesAtPasswordsEvenBehindAProxy) {
   start({}, 2);
   const auto look_up = [&](const std::string& forwarded) {
