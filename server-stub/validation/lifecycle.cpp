@@ -9,8 +9,9 @@ std::optional<StoredTask> find_task(Database& database, const TaskName& name) {
   auto rows = database.query(R"(
       SELECT t.id, w.id, account_id, host_id, series_count, t.state = 'running' OR
         (t.state = 'expired' AND number >= first_counted AND w.state IN ('queued', 'running', 'awaiting')
-                                     AND NOT EXISTS (SELECT 1 FROM bans
-                                                     WHERE kind = 'driver' AND subject = t.driver_version))
+          AND NOT EXISTS (SELECT 1 FROM bans WHERE subject =
+            CASE kind WHEN 'driver' THEN t.driver_version WHEN 'host' THEN t.host_id || ''
+                      ELSE t.account_id || '' END))
       FROM tasks t JOIN work_units w ON w.id = work_unit_id WHERE work_unit_id = ? AND number = ?)",
                              name.work_unit_id, name.number);
   StoredTask task;

@@ -14,7 +14,8 @@ struct StoredTask {
   Id account_id = 0;
   Id host_id = 0;
   int outputs = 0;
-  /// Running, or late for a work unit that still lacks its quorum and on a driver that is not banned.
+  /// Running, or late for a work unit that still lacks its quorum, with no ban on its driver, host or
+  /// account.
   bool can_deliver = false;
 };
 

@@ -90,6 +90,25 @@ TEST_F(Trust, ALateResultFromABannedDriverDoesNotCount) {
   EXPECT_EQ(ask("SELECT count(*) FROM results"), "0");
 }
 
+TEST_F(Trust, ALateResultFromABannedHostOrAccountDoesNotCount) {
+  queue(1);
+  auto eve = join("eve");
+  const auto task = fetch(eve);
+  const auto file = upload_of(eve, task, result());
+  now += 2 * week_s;
+  call(eve);
+  EXPECT_EQ(upload(file).status, protocol::upload_status::ok);
+  ban(database, {"account", "1"}, "it lies", now);
+  EXPECT_EQ(upload(file).status, protocol::upload_status::give_up);
+  lift_ban(database, {"account", "1"});
+
+  ban(database, {"host", "1"}, "it lies", now);
+  EXPECT_EQ(upload(file).status, protocol::upload_status::give_up);
+  auto under_a_new_id = join("eve");
+  report_success(under_a_new_id, task);
+  EXPECT_EQ(task_states(), "1 expired");
+}
+
 TEST_F(Trust, ABanTakesBackTasksAndSaysWhy) {
   for (const BanSubject& subject : {BanSubject{"driver", "3590.0"}, {"host", "2"}, {"account", "3"}}) {
     queue(2, {.quorum = 2}, subject.kind);
