@@ -6,6 +6,7 @@
 #include "server-stub/validation/failures.hpp"
 #include "server-stub/validation/lifecycle.hpp"
 #include "server-stub/validation/plausibility.hpp"
+#include "server-stub/views/trace.hpp"
 #include "server-stub/volunteers/standing.hpp"
 
 namespace pulsegrid::server {
@@ -39,11 +40,6 @@ Verdict check_outputs(Database& database, TemplateIndex& templates, const Stored
                                : Verdict{"failed", "it claims success, but a result was not uploaded"};
 }
 
-bool shows_a_crash(std::string_view log) {
-  return log.find(": pulsegrid-app ") != std::string_view::npos &&
-         log.find("\n  backend    ") != std::string_view::npos;
-}
-
 }  // namespace
 
 void take_report(Database& database, TemplateIndex& templates, Id account_id, const protocol::Report& report,
@@ -65,7 +61,7 @@ void take_report(Database& database, TemplateIndex& templates, Id account_id, co
     spdlog::warn("task {} on host {}: {}", report.name, task->host_id, problem);
     penalise(database, task->id, Waste::broken, now);
   }
-  if (!problem.empty() || shows_a_crash(report.stderr_out)) {
+  if (!problem.empty() || views::has_crash_report(report.stderr_out)) {
     record_failure(database, task->id, problem, report.stderr_out, now);
   }
   end_task(database, task->id, state, problem, now);

@@ -66,7 +66,7 @@ std::optional<Frame> parse_frame(std::string_view line) {
 /// The device and driver are left out: the page shows the ones that the host registered.
 std::optional<std::string> parse_field(std::string_view line) {
   static const std::regex field(
-      R"(^ *(backend +(?:opencl|clfft|cpu)|last call +(?:cl[A-Z][A-Za-z]{1,40}|none to OpenCL))"
+      R"(^ *(backend +(?:opencl|clfft|cpu)|last call +(?:cl(?:fft)?[A-Z][A-Za-z]{1,40}|none to OpenCL))"
       R"(|thread +(?:main|not the main one)|address +0x[\da-f]{1,16}|it left no stack trace)"
       R"(|build +\d+\.\d+\.\d+(?: [\da-f]{40})?|series +(?:not yet begun|\d+ of \d+))(?: |$))"
       R"((?:.*(, after template \d+ of \d+))?)");
@@ -115,7 +115,8 @@ std::vector<std::string> find_phrases(std::span<const std::string_view> lines, c
 }
 
 constexpr const char* known_errors =
-    R"(\bcl[A-Z][A-Za-z]{1,40} failed with error -\d+(?: \(CL_[A-Z_]{1,40}\))?|cannot build our kernels)"
+    R"(\bcl(?:fft)?[A-Z][A-Za-z]{1,40} failed with error -?\d+(?: \(CL_[A-Z_]{1,40}\))?)"
+    R"(|cannot build our kernels)"
     R"(|the device gave a wrong answer|too little memory|out of memory|there is no usable OpenCL device)"
     R"(|OpenCL does not offer the assigned GPU|No space left on device|Permission denied)";
 
@@ -141,6 +142,11 @@ std::string signature_of(const CrashReport& report) {
 }
 
 }  // namespace
+
+bool has_crash_report(std::string_view log) {
+  // Every report's log comes here, and the first test settles nearly all.
+  return log.find(": pulsegrid-app ") != std::string_view::npos && find_crash_report(split_lines(log));
+}
 
 std::string failure_signature(std::string_view problem, std::string_view log) {
   static const std::regex error(known_errors);

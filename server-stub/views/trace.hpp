@@ -8,6 +8,9 @@
 
 namespace pulsegrid::server::views {
 
+/// Whether the wrapper saw the app crash, hang or get killed.
+bool has_crash_report(std::string_view log);
+
 /// One line, fit for the public, that is the same for the same fault on any host: the kind of crash and its
 /// innermost frame outside the system's libraries, or else the app's error, or else the server's `problem`.
 std::string failure_signature(std::string_view problem, std::string_view log);

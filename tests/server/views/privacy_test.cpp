@@ -89,6 +89,14 @@ TEST(Trace, TheSameFaultHasTheSameSignature) {
   EXPECT_NE(signature("12:00:01", "  #0  libcard.so+0x10"), signature("12:00:01", "  #0  libcard.so+0x20"));
 }
 
+TEST(Trace, CallsIntoClfftAreKnownToo) {
+  EXPECT_THAT(public_trace(crash_log("12:00:01", "  last call  clfftBakePlan")),
+              testing::EndsWith("\n  last call  clfftBakePlan"));
+  // clFFT's own statuses are positive.
+  const std::string error = "clfftBakePlan failed with error 4096";
+  EXPECT_EQ(failure_signature("it failed", "12:00:01 pulsegrid-app error: " + error), error);
+}
+
 TEST(Trace, WithoutACrashOnlyKnownErrorsAreTold) {
   const std::string log =
       "12:00:01 pulsegrid-app error: /home/ann/a.bin4: clFinish failed with error -5 "
