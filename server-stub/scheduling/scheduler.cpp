@@ -5,6 +5,7 @@
 #include <set>
 
 #include "server-stub/scheduling/dispatcher.hpp"
+#include "server-stub/validation/failures.hpp"
 #include "server-stub/validation/lifecycle.hpp"
 #include "server-stub/validation/reports.hpp"
 #include "server-stub/volunteers/accounts.hpp"
@@ -105,6 +106,7 @@ protocol::SchedulerReply Scheduler::answer(const protocol::SchedulerRequest& req
 void Scheduler::keep_house(UnixTime now) {
   expire_tasks(project_.database, now);
   end_vendor_waits(project_.database, now);
+  forget_old_failures(project_.database, now);
   project_.database.run("DELETE FROM throughput WHERE minute < ?", (now - throughput_memory_s) / 60);
 }
 

@@ -242,14 +242,13 @@ CREATE TABLE failure_groups (
 );
 CREATE INDEX failure_groups_by_time ON failure_groups (last_seen);
 
--- A task that failed, was invalid, or crashed and recovered. Its row in tasks has the host, GPU and problem.
+-- A task that lately failed, was invalid, or crashed and recovered. tasks has its host, GPU and problem.
 CREATE TABLE failures (
   task_id INTEGER PRIMARY KEY REFERENCES tasks,
   group_id INTEGER NOT NULL REFERENCES failure_groups,
   time INTEGER NOT NULL,
   log TEXT NOT NULL  -- Private: the end of standard error, as it came.
 );
-CREATE INDEX failures_by_group ON failures (group_id);
 CREATE INDEX failures_by_time ON failures (time);
 )";
 

@@ -22,6 +22,12 @@ void record_failure(Database& database, Id task_id, std::string_view problem, st
   database.run("INSERT INTO failures VALUES (?, ?, ?, ?)", task_id, group_id, now, std::string(log));
 }
 
+void forget_old_failures(Database& database, UnixTime now) {
+  database.run(
+      "DELETE FROM failures WHERE task_id IN (SELECT task_id FROM failures WHERE time < ? LIMIT 100)",
+      now - failure_memory_s);
+}
+
 std::string summarise_failures(Database& database, Id work_unit_id, int first_number) {
   const auto reasons = database.column<std::string>(R"(
       SELECT count(*) || ' x ' || coalesce(signature, problem) FROM tasks t

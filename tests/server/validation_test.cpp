@@ -1,4 +1,5 @@
 #include "server-stub/scheduling/picker.hpp"
+#include "server-stub/validation/failures.hpp"
 #include "server-stub/validation/review.hpp"
 #include "tests/server/project_fixture.hpp"
 
@@ -141,6 +142,19 @@ TEST_F(Validation, AWorkUnitThatNeverComesBackIsSetAside) {
   for (; sent < 100 && !fetch(ann).empty(); ++sent) now += week_s + 1;
   EXPECT_EQ(sent, 1 + max_tasks_beyond_quorum);
   EXPECT_THAT(ask("SELECT problem FROM work_units"), EndsWith("17 x it missed its deadline"));
+}
+
+TEST_F(Validation, AFailuresLogGoesInTimeAndItsCountStays) {
+  queue(1);
+  auto ann = join("ann");
+  crash(ann, fetch(ann), "the first");
+  now += failure_memory_s;
+  crash(ann, fetch(ann), "the second");
+  EXPECT_EQ(ask("SELECT log FROM failures ORDER BY task_id"), "the first, the second");
+  ++now;
+  call(ann);
+  EXPECT_EQ(ask("SELECT log FROM failures"), "the second");
+  EXPECT_EQ(ask("SELECT failures FROM failure_groups"), "2");
 }
 
 TEST_F(Validation, CrashesAreGroupedByDriverEvenIfTheTaskRecovered) {

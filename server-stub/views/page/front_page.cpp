@@ -178,7 +178,7 @@ void add_failure_rows(object& page, Database& database, UnixTime now) {
                              {"when", ago(group.latest.time_unix_s, now)},
                              {"host", std::to_string(group.latest.host_id)},
                              {"device", public_name(group.latest.device, "an unnamed device")},
-                             {"trace", trace.empty() ? "It left no trace." : trace}});
+                             {"trace", trace.empty() ? "No trace is stored." : trace}});
   }
   add_rows(page, "failures", rows);
   page.emplace("failures_note",

@@ -60,7 +60,7 @@ TEST_F(Replay, ASliceIsComparedWithItsOwnResult) {
 TEST_F(Replay, AFailedTaskRunsFromAFolderWithoutTheProject) {
   compute({"pulsar.binary"});
   change(R"(UPDATE tasks SET state = 'failed', problem = 'it ended with exit status 6';
-            INSERT INTO failures VALUES (1, 1, 0, 'the card fell out' || char(27)))");
+            INSERT INTO failures VALUES (1, 1, unixepoch(), 'the card fell out' || char(27)))");
   succeed({"pulsegrid-server", "export", "project", "wu1_0", "task"});
   expect_ending(test::run(scratch.path(), {"pulsegrid-server", "export", "project", "wu1_0", "task"}),
                 ExitCode::cannot_write, {"not empty"});
