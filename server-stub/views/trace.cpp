@@ -115,8 +115,8 @@ std::vector<std::string> find_phrases(std::span<const std::string_view> lines, c
 }
 
 constexpr const char* known_errors =
-    R"(\bcl(?:fft)?[A-Z][A-Za-z]{1,40} failed with error -?\d+(?: \(CL_[A-Z_]{1,40}\))?)"
-    R"(|cannot build our kernels)"
+    R"(\b(?:cl(?:fft)?[A-Z][A-Za-z]{1,40}|a kernel) failed with error -?\d+(?: \(CL_[A-Z_]{1,40}\))?)"
+    R"(|cannot build our kernels|the driver ended the program)"
     R"(|the device gave a wrong answer|too little memory|out of memory|there is no usable OpenCL device)"
     R"(|OpenCL does not offer the assigned GPU|No space left on device|Permission denied)";
 

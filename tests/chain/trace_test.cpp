@@ -70,5 +70,10 @@ TEST_F(RealLog, OfAFailedCallGivesTheErrorAndTheRestart) {
   EXPECT_EQ(public_trace(log), error + "\npulsegrid-app ended with exit code 6") << log;
 }
 
+TEST_F(RealLog, OfADriversOwnExitSaysSo) {
+  const auto log = log_of({.action = fake::Action::exit, .at = "clCreateContext", .status = 0});
+  EXPECT_EQ(failure_signature("it failed", log), "the driver ended the program") << log;
+}
+
 }  // namespace
 }  // namespace pulsegrid::server::views

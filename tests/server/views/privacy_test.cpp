@@ -92,9 +92,14 @@ TEST(Trace, TheSameFaultHasTheSameSignature) {
 TEST(Trace, CallsIntoClfftAreKnownToo) {
   EXPECT_THAT(public_trace(crash_log("12:00:01", "  last call  clfftBakePlan")),
               testing::EndsWith("\n  last call  clfftBakePlan"));
+}
+
+TEST(Trace, EachKindOfFailedCallIsItsOwnSignature) {
   // clFFT's own statuses are positive.
-  const std::string error = "clfftBakePlan failed with error 4096";
-  EXPECT_EQ(failure_signature("it failed", "12:00:01 pulsegrid-app error: " + error), error);
+  for (const char* error :
+       {"clfftBakePlan failed with error 4096", "a kernel failed with error -5 (CL_OUT_OF_RESOURCES)"}) {
+    EXPECT_EQ(failure_signature("it failed", fmt::format("12:00:01 pulsegrid-app error: {}", error)), error);
+  }
 }
 
 TEST(Trace, WithoutACrashOnlyKnownErrorsAreTold) {
