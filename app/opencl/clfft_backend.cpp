@@ -122,9 +122,12 @@ class ClfftBackend final : public Backend {
     series_ = cl::Buffer();
     shape_ = shape;
     transform_.reset();
-    transform_.emplace(device_, queue_, shape.padded);
+    const ClfftTransform& transform = transform_.emplace(device_, queue_, shape.padded);
+    device_.with_group_limits(
+        [&](GroupLimits limits) { make_lane(shape, limits.usual_group_size(), transform); });
+  }
 
-    const int group_size = device_.group_limits().usual_group_size();
+  void make_lane(const Shape& shape, int group_size, const ClfftTransform& transform) {
     const auto groups = [&](std::size_t items) { return divide_up(items, group_size); };
     const std::size_t sums = groups(divide_up(shape.samples, samples_per_work_item));
     const auto buffers = device_.buffers(
@@ -132,7 +135,7 @@ class ClfftBackend final : public Backend {
                                    2 * sizeof(float) * shape.bins(), sizeof(float) * shape.bins(),
                                    sizeof(float) * sums, sizeof(float), orbit_list_bytes, hit_list_bytes,
                                    sizeof(cl_float4) * groups(shape.padded), receipt_list_bytes},
-        transform_->scratch_bytes());
+        transform.scratch_bytes());
     const cl::Buffer& receipts = buffers[receipt_list];
     const Source source = Source(group_size)
                               .add_demodulation(shape)

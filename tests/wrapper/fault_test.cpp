@@ -163,6 +163,13 @@ TEST_F(DriverFault, SlightlyWrongOutputOfClfftIsCaught) {
   EXPECT_THAT(survive({fault}, {"--backend", "clfft"}), HasSubstr("wrong answer: a bin's amplitude"));
 }
 
+TEST_F(DriverFault, WorkGroupsShrinkToWhatTheDriverAllowsAKernel) {
+  drivers_.install("card", {.vendor = "Intel", .kernel_work_items = 128});
+  const auto run = search_.run(drivers_.environment());
+  EXPECT_THAT(run.errors, AllOf(HasSubstr("by opencl on Fake GPU"), Not(HasSubstr("restarting"))));
+  EXPECT_EQ(search_.right_results(), 2U);
+}
+
 TEST_F(DriverFault, TheCardThatIsAskedForIsUsedAcrossDrivers) {
   drivers_.install("a", {.vendor = "Intel", .gpus = {{"Small", 1}}});
   drivers_.install("b", {.gpus = {{"Left", 2}, {"Right", 3}}});

@@ -44,7 +44,9 @@ class FusedBackend final : public Backend {
 
   void load(const Observation& observation) override {
     reporting_failures([&] {
-      if (!pipeline_ || shape_ != observation.shape) set_up(observation.shape);
+      if (!pipeline_ || shape_ != observation.shape) {
+        device_.with_group_limits([&](GroupLimits limits) { set_up(observation.shape, limits); });
+      }
       pipeline_->whiten(observation, audit_.begin(observation));
     });
   }
@@ -68,10 +70,10 @@ class FusedBackend final : public Backend {
   }
 
  private:
-  void set_up(const Shape& shape) {
+  void set_up(const Shape& shape, GroupLimits limits) {
     pipeline_.reset();
     shape_ = shape;
-    const FusedLayout layout(shape, device_.group_limits());
+    const FusedLayout layout(shape, limits);
     const Batching batching = largest_batching(layout, device_);
     spdlog::debug("passes {}; {} queues of {} templates", layout.plan.describe(), batching.lanes,
                   batching.batch);

@@ -32,6 +32,7 @@
 #define clGetDeviceIDs PULSEGRID_OPENCL(clGetDeviceIDs)
 #define clGetDeviceInfo PULSEGRID_OPENCL(clGetDeviceInfo)
 #define clGetEventInfo PULSEGRID_OPENCL(clGetEventInfo)
+#define clGetKernelWorkGroupInfo PULSEGRID_OPENCL(clGetKernelWorkGroupInfo)
 #define clGetPlatformIDs PULSEGRID_OPENCL(clGetPlatformIDs)
 #define clGetPlatformInfo PULSEGRID_OPENCL(clGetPlatformInfo)
 #define clGetProgramBuildInfo PULSEGRID_OPENCL(clGetProgramBuildInfo)

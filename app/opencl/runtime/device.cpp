@@ -11,6 +11,7 @@
 #include "app/search/parallel.hpp"
 #include "app/transform/factors.hpp"
 #include "common/disk_cache.hpp"
+#include "common/text.hpp"
 
 namespace pulsegrid::opencl {
 namespace {
@@ -23,6 +24,23 @@ constexpr std::size_t programs_kept = 24;
 std::uint64_t total(std::span<const std::uint64_t> sizes) { return std::reduce(sizes.begin(), sizes.end()); }
 
 std::uint64_t megabytes(std::uint64_t bytes) { return divide_up(bytes, 1'000'000); }
+
+struct GroupTooLarge : std::exception {
+  explicit GroupTooLarge(int most) : allowed(most) {}
+  int allowed;
+};
+
+void require_launchable(const Program& built, const Source& source, const cl::Device& device) {
+  const std::string names = built.program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+  for (const auto name : split_words(names, ";")) {
+    if (source.text().find(name) == std::string::npos) continue;  // A driver may list kernels of its own.
+    const cl::Kernel kernel(built.program, std::string(name).c_str());
+    const std::size_t allowed = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+    if (allowed == 0 || allowed >= static_cast<std::size_t>(built.group_size)) continue;
+    spdlog::debug("the driver allows {} only {} work-items of {}", name, allowed, built.group_size);
+    throw GroupTooLarge(static_cast<int>(allowed));
+  }
+}
 
 }  // namespace
 
@@ -47,11 +65,18 @@ std::string Device::identity() const {
                      info_.driver_version);
 }
 
-GroupLimits Device::group_limits() const {
+void Device::with_group_limits(const std::function<void(GroupLimits)>& set_up) const {
   const auto narrow = [](std::uint64_t figure) {
     return static_cast<int>(std::min<std::uint64_t>(figure, INT_MAX));
   };
-  return {narrow(info_.max_work_group_size), narrow(info_.local_memory_bytes)};
+  GroupLimits limits{narrow(info_.max_work_group_size), narrow(info_.local_memory_bytes)};
+  while (true) {
+    try {
+      return set_up(limits);
+    } catch (const GroupTooLarge& refusal) {
+      limits.work_items = refusal.allowed;
+    }
+  }
 }
 
 std::uint64_t Device::memory_budget() const {
@@ -101,6 +126,10 @@ std::vector<Program> Device::build(std::span<const Source> sources) {
     programs_.emplace_front(sources[i].text(), built[i].program);
   }
   programs_.resize(std::min(programs_.size(), programs_kept));
+  // NVIDIA's compiler fits a kernel's registers to its required size, so nothing is gained by asking.
+  if (info_.vendor_id != nvidia_vendor_id) {
+    for (std::size_t i = 0; i < sources.size(); ++i) require_launchable(built[i], sources[i], device_);
+  }
   return built;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <span>
 #include <vector>
@@ -48,7 +49,9 @@ class Device {
   /// Names the device and its driver in cache keys.
   [[nodiscard]] std::string identity() const;
 
-  [[nodiscard]] GroupLimits group_limits() const;
+  /// Calls `set_up`, which builds programs within the limits that it is given. A driver may allow a compiled
+  /// kernel fewer work-items than its device: then `build` throws, and `set_up` is called again with fewer.
+  void with_group_limits(const std::function<void(GroupLimits)>& set_up) const;
 
   /// What buffers should stay within.
   [[nodiscard]] std::uint64_t memory_budget() const;
@@ -56,7 +59,8 @@ class Device {
   /// The most Launch::samples that one launch should have, to end long before a watchdog or a user notices.
   [[nodiscard]] double launch_samples() const;
 
-  /// Builds side by side whatever is in neither the memory's cache nor the disk's.
+  /// Builds side by side whatever is in neither the memory's cache nor the disk's. Call it from within
+  /// `with_group_limits`.
   std::vector<Program> build(std::span<const Source> sources);
 
   /// Buffers of at least these sizes: the ones from the last call, if they are large enough. The caller must

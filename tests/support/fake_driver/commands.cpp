@@ -51,6 +51,8 @@ cl_int perform(
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
               cl_event* event) {
+  const unsigned most = setup().kernel_work_items;
+  if (most != 0 && local != nullptr && local[0] > most) return CL_INVALID_WORK_GROUP_SIZE;
   std::array<char, 128> name{};
   pocl().clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
   const Fault* const of_kernel = arrive_at(name.data());
@@ -91,8 +93,10 @@ void add_objects(cl_icd_dispatch& table) {
     }
     return pocl().clSetKernelArg(kernel, index, bytes, value);
   };
-  table.clGetKernelWorkGroupInfo = [](auto kernel, auto, auto... args) {
-    return pocl().clGetKernelWorkGroupInfo(kernel, pocl_device(), args...);
+  table.clGetKernelWorkGroupInfo = [](auto kernel, auto, auto name, auto capacity, auto value, auto size) {
+    return name == CL_KERNEL_WORK_GROUP_SIZE && setup().kernel_work_items != 0
+               ? Reply{capacity, value, size}.plain(std::size_t{setup().kernel_work_items})
+               : pocl().clGetKernelWorkGroupInfo(kernel, pocl_device(), name, capacity, value, size);
   };
 }
 

@@ -17,7 +17,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Action, {{Action::segfault, "segfault"},
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gpu, name, pci_bus, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, action, at, nth, lasting, processes, argument, status,
                                                 factor, output, words)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Setup, vendor, version, gpus, faults, needed_variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Setup, vendor, version, gpus, faults, needed_variable,
+                                                kernel_work_items)
 
 std::string to_text(const Setup& setup) { return nlohmann::json(setup).dump(); }
 

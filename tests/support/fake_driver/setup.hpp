@@ -50,7 +50,8 @@ struct Setup {
   std::string version = "1.0";
   std::vector<Gpu> gpus{{}};
   std::vector<Fault> faults;
-  std::string needed_variable;  ///< It has no devices unless this is in the environment.
+  std::string needed_variable;     ///< It has no devices unless this is in the environment.
+  unsigned kernel_work_items = 0;  ///< The largest work-group of a kernel; 0 for that of the device.
 };
 
 std::string to_text(const Setup& setup);
