@@ -1,5 +1,5 @@
 // Each template leaves a receipt: a few of its values as the search computed them, beside the same values
-// worked out the slow and simple way. app/opencl/receipts.hpp declares the same layout, and judges them.
+// worked out the slow and simple way. app/opencl/audit/receipts.hpp declares the same layout, and judges them.
 
 typedef struct {
   float expected;

@@ -4,8 +4,8 @@
 
 typedef struct {
   uint bin;
-  float real;
-  float imaginary;
+  float re;
+  float im;
 } ZappedBin;
 
 INLINE float hartley_at(__global const float2* bins, int i) {
@@ -24,7 +24,7 @@ KERNEL take_power(__global const float2* bins, __global float* power) {
 
 KERNEL zap(__global const ZappedBin* zapped, int count, __global float2* bins) {
   const int i = (int)get_global_id(0);
-  if (i < count) bins[zapped[i].bin] = (float2)(zapped[i].real, zapped[i].imaginary);
+  if (i < count) bins[zapped[i].bin] = (float2)(zapped[i].re, zapped[i].im);
 }
 
 KERNEL unfold(__global const float2* bins, __global float* unfolded) {
