@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "common/error.hpp"
 
@@ -17,8 +18,12 @@ BackgroundCommand::BackgroundCommand(const std::vector<std::string>& arguments, 
 
 std::optional<std::string> BackgroundCommand::poll(double now_s) {
   const auto ending = process_.poll();
-  if (!ending && now_s <= deadline_s_) return std::nullopt;
-  if (!ending) throw Error(ExitCode::failure, "{} gave no answer in time", program_);
+  if (!ending && now_s > deadline_s_) {
+    is_overdue_ = true;
+    process_.send_signal(SIGKILL);
+  }
+  if (!ending) return std::nullopt;
+  if (is_overdue_) throw Error(ExitCode::failure, "{} gave no answer in time", program_);
   if (!ending->succeeded()) throw Error(ExitCode::failure, "{} ended with {}", program_, ending->describe());
   constexpr off_t max_bytes = 4 << 20;
   std::string text(std::clamp<off_t>(::lseek(output_.get(), 0, SEEK_END), 0, max_bytes), '\0');

@@ -13,14 +13,18 @@ class BackgroundCommand {
  public:
   BackgroundCommand(const std::vector<std::string>& arguments, double deadline_s);
 
-  /// What it printed, once it has ended. Throws if it failed, or is still running after its deadline.
+  /// What it printed, once it has ended. Throws if it failed, or had to be killed at its deadline.
   std::optional<std::string> poll(double now_s);
+
+  /// It has been killed. One that is stuck in a driver may never end, and destroying it would wait for that.
+  [[nodiscard]] bool is_overdue() const { return is_overdue_; }
 
  private:
   std::string program_;
   double deadline_s_;
   FileDescriptor output_;
   Process process_;
+  bool is_overdue_ = false;
 };
 
 }  // namespace pulsegrid::client

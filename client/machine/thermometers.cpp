@@ -69,6 +69,7 @@ void Thermometers::poll_nvml(double now_s) {
           now_s + nvml_deadline_s);
     }
     table = nvidia_smi_->poll(now_s);
+    if (nvidia_smi_->is_overdue()) nvml_.clear();
     if (!table) return;
     next_nvml_s_ = now_s + nvml_interval_s;
   } catch (const Error&) {

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "client/machine/background_command.hpp"
 #include "tests/client/daemon_fixture.hpp"
 
 namespace pulsegrid::test {
@@ -118,6 +119,16 @@ TEST_F(Recovery, AProbeThatFailsLeavesTheCpu) {
   notes_.write("devices", "Segmentation fault");
   EXPECT_TRUE(report_after(project_.work({"a"})).claims_success());
   EXPECT_THAT(status(), HasSubstr("GPU: the probe failed"));
+}
+
+TEST_F(Recovery, AnOverdueCommandIsKilledAndNotWaitedFor) {
+  client::BackgroundCommand command({"/bin/sleep", "1000"}, 10);
+  EXPECT_FALSE(command.poll(10).has_value());
+  EXPECT_FALSE(command.is_overdue());
+  EXPECT_FALSE(command.poll(11).has_value());
+  EXPECT_TRUE(command.is_overdue());
+  const auto poll_to_end = [&] { EXPECT_TRUE(eventually([&] { return command.poll(11).has_value(); })); };
+  EXPECT_EQ(error_message(ExitCode::failure, poll_to_end), "/bin/sleep gave no answer in time");
 }
 
 TEST_F(Recovery, TheEarliestDeadlineGoesFirstAndALateTaskIsGivenBack) {
