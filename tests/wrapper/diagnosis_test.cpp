@@ -91,6 +91,12 @@ TEST_F(Diagnosis, AnIcdFileNamesAMissingLibrary) {
               AllOf(HasSubstr("extra.icd names libgone.so"), HasSubstr("apt install intel-opencl-icd")));
 }
 
+TEST_F(Diagnosis, ARemedyQuotesAPathForTheShell) {
+  environment_["OCL_ICD_VENDORS"] = put("Ann's $drivers/gone.icd", "libgone.so\n");
+  const std::string word = "'" + root_.path().string() + "/Ann'\\''s $drivers/gone.icd'";
+  EXPECT_THAT(finding(list(), "missing_library"), HasSubstr("sudo mv " + word + " " + word + ".off"));
+}
+
 TEST_F(Diagnosis, ALibraryWithoutAnIcdFileIsNamedAndUsed) {
   link("usr/local/nvidia/lib64/libnvidia-opencl.so.1", drivers_.install("nvidia"));
   put("etc/OpenCL/vendors/pocl.icd", "libpocl.so.2\n");

@@ -15,7 +15,7 @@ bool mentions(const std::string& text, const char* word) {
 }
 
 std::string way_to_disable(const InstalledDriver& driver) {
-  return driver.named_by.ends_with(".icd") ? fmt::format("sudo mv {0} {0}.off", driver.named_by)
+  return driver.named_by.ends_with(".icd") ? fmt::format("sudo mv {0} {0}.off", shell_word(driver.named_by))
          : driver.named_by.empty()         ? "remove its package"
                                            : "unset " + driver.named_by;
 }
@@ -95,8 +95,8 @@ std::optional<Finding> diagnose_driver(const InstalledDriver& driver, const Capt
       fmt::format("{} is installed but has no .icd file, so other programs do not see its devices; "
                   "Pulsegrid uses them all the same",
                   driver.library),
-      fmt::format("sudo mkdir -p {0} && echo {1} | sudo tee {0}/gpu.icd", icd_folder().string(),
-                  driver.library)};
+      fmt::format("sudo mkdir -p {0} && echo {1} | sudo tee {0}/gpu.icd", shell_word(icd_folder().string()),
+                  shell_word(driver.library))};
 }
 
 std::optional<Finding> diagnose_figures(const DeviceInfo& device) {

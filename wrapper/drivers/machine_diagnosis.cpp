@@ -30,13 +30,13 @@ Finding locked_node(const std::filesystem::path& node, const struct stat& status
   const group* const owners = ::getgrgid(status.st_gid);
   const std::string user_name = user != nullptr ? user->pw_name : std::to_string(::geteuid());
   const std::string group_name = owners != nullptr ? owners->gr_name : std::to_string(status.st_gid);
-  return {
-      "no_permission",
-      fmt::format(
-          "user {} may not open {}, which belongs to group {} with mode {:o}; a desktop login is let in "
-          "specially, but SSH and services are not",
-          user_name, node.string(), group_name, status.st_mode & 0777),
-      fmt::format("sudo usermod -aG {} {}, then log in again or restart the service", group_name, user_name)};
+  return {"no_permission",
+          fmt::format(
+              "user {} may not open {}, which belongs to group {} with mode {:o}; a desktop login is let in "
+              "specially, but SSH and services are not",
+              user_name, node.string(), group_name, status.st_mode & 0777),
+          fmt::format("sudo usermod -aG {} {}, then log in again or restart the service",
+                      shell_word(group_name), shell_word(user_name))};
 }
 
 std::optional<Finding> diagnose_nodes(const Vendor& vendor) {
@@ -91,6 +91,14 @@ std::optional<Finding> diagnose_vendor(const Vendor& vendor) {
 }
 
 }  // namespace
+
+std::string shell_word(std::string_view name) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+,./:@-";
+  if (name.find_first_not_of(plain) == std::string_view::npos) return std::string(name);
+  std::string word = "'";
+  for (const char letter : name) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return word + "'";
+}
 
 std::string install_advice() {
   std::vector<std::string> advice;
