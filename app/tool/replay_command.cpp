@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "app/tool/commands.hpp"
-#include "app/tool/shell_word.hpp"
 #include "common/app_interface/search_flags.hpp"
 #include "common/blaming.hpp"
 #include "common/error.hpp"
@@ -15,6 +14,7 @@
 #include "common/program.hpp"
 #include "common/search/result_compare.hpp"
 #include "common/search/task_folder.hpp"
+#include "common/shell_word.hpp"
 #include "common/stop_signals.hpp"
 #include "common/text.hpp"
 

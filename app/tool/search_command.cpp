@@ -3,7 +3,7 @@
 
 #include "app/tool/commands.hpp"
 #include "app/tool/search/search_files.hpp"
-#include "app/tool/shell_word.hpp"
+#include "common/shell_word.hpp"
 #include "common/sifting/candidate_output.hpp"
 #include "common/stop_signals.hpp"
 

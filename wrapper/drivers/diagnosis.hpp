@@ -20,9 +20,6 @@ std::optional<Finding> diagnose_driver(const InstalledDriver& driver, const Capt
 /// Figures that no real device has.
 std::optional<Finding> diagnose_figures(const DeviceInfo& device);
 
-/// A name as one word of a shell's command, quoted if need be: remedies get pasted after sudo.
-std::string shell_word(std::string_view name);
-
 /// The commands that install drivers for the cards on the PCI bus.
 std::string install_advice();
 

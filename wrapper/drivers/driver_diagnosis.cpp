@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/shell_word.hpp"
 #include "common/system_state.hpp"
 #include "wrapper/drivers/diagnosis.hpp"
 #include "wrapper/drivers/system_files.hpp"

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "common/shell_word.hpp"
 #include "common/system_state.hpp"
 #include "common/text.hpp"
 #include "wrapper/drivers/diagnosis.hpp"
@@ -91,14 +92,6 @@ std::optional<Finding> diagnose_vendor(const Vendor& vendor) {
 }
 
 }  // namespace
-
-std::string shell_word(std::string_view name) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+,./:@-";
-  if (name.find_first_not_of(plain) == std::string_view::npos) return std::string(name);
-  std::string word = "'";
-  for (const char letter : name) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return word + "'";
-}
 
 std::string install_advice() {
   std::vector<std::string> advice;

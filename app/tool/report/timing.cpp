@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/tool/shell_word.hpp"
+#include "common/shell_word.hpp"
 
 namespace pulsegrid {
 namespace {

@@ -9,7 +9,7 @@
 
 namespace pulsegrid {
 
-/// A path as one word of a command that the user may paste into a shell.
+/// A path or a name as one word of a command that the user may paste into a shell.
 inline std::string shell_word(std::string_view path) {
   std::string text = (path.starts_with('-') ? "./" : "") + printable(path);
   const auto is_plain = [](unsigned char c) {
