@@ -56,8 +56,7 @@ bool has_gpu() {
 
 std::unique_ptr<Backend> make_backend(const SearchFlags& flags) {
   const unsigned threads = threads_for(flags.threads);
-  // A command line written for BRP4 may say -D 0 whatever the host; any other number must name a device.
-  if (flags.backend == "cpu" || (flags.backend == "auto" && flags.device.value_or(0) == 0 && !has_gpu())) {
+  if (flags.backend == "cpu" || (flags.may_use_cpu() && !has_gpu())) {
     return make_cpu_backend(threads);
   }
   opencl::DeviceChoice choice{.index = flags.device, .small_batches = flags.small_batches};

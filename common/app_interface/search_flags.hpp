@@ -30,6 +30,10 @@ struct SearchFlags {
   bool small_batches = false;
   double checkpoint_interval_s = 10;
   bool debug = false;
+
+  /// Whether the CPU may stand in for a missing GPU. A command line written for BRP4 may say -D 0 whatever
+  /// the host; any other number must name a device.
+  [[nodiscard]] bool may_use_cpu() const { return backend == "auto" && device.value_or(0) == 0; }
 };
 
 /// Declares -f, -A, -P and -B.

@@ -12,11 +12,6 @@
 namespace pulsegrid::wrapper {
 namespace {
 
-/// A command line written for BRP4 may say -D 0 whatever the host; any other number must name a device.
-bool may_use_cpu(const SearchFlags& flags) {
-  return flags.backend == "auto" && flags.device.value_or(0) == 0;
-}
-
 std::optional<DeviceInfo> wanted_device(DeviceList list, const SearchFlags& flags,
                                         const std::optional<AssignedGpu>& assigned) {
   if (assigned) {
@@ -25,7 +20,7 @@ std::optional<DeviceInfo> wanted_device(DeviceList list, const SearchFlags& flag
   }
   std::erase_if(list.devices, [&](const DeviceInfo& device) {
     return !device.problem.empty() || device.index != flags.device.value_or(device.index) ||
-           (may_use_cpu(flags) && !device.is_gpu);
+           (flags.may_use_cpu() && !device.is_gpu);
   });
   return list.devices.empty() ? std::nullopt : std::optional(std::ranges::max(list.devices, is_slower));
 }
@@ -56,7 +51,7 @@ std::optional<DeviceInfo> pick_device(const Prober& prober, const SearchFlags& f
     throw Error(ExitCode::no_device, "OpenCL does not offer the assigned GPU, {} {}: {}", assigned->type,
                 assigned->device_num, reason_from(list));
   }
-  if (!may_use_cpu(flags)) {
+  if (!flags.may_use_cpu()) {
     throw Error(ExitCode::no_device, "there is no usable OpenCL device{}: {}",
                 flags.device ? fmt::format(" {}", *flags.device) : "", reason_from(list));
   }
