@@ -29,23 +29,4 @@ std::vector<std::string> parse_master_page(std::string_view html) {
   return urls;
 }
 
-std::string format_master_page(std::string_view project_name, std::string_view scheduler_url) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<title>{0}</title>
-<link rel="boinc_scheduler" href="{1}">
-<!-- <scheduler>{1}</scheduler> -->
-</head>
-<body>
-<h1>{0}</h1>
-<p>A search for radio pulsars. To lend it your computer, give this page's address to
-<code>pulsegrid-client attach</code>.</p>
-</body>
-</html>
-)",
-                     escape_xml(project_name), escape_xml(scheduler_url));
-}
-
 }  // namespace pulsegrid::protocol

@@ -2,7 +2,6 @@
 
 #include "common/hash.hpp"
 #include "common/protocol/account.hpp"
-#include "common/protocol/master_page.hpp"
 #include "common/protocol/upload.hpp"
 
 namespace pulsegrid::test {
@@ -47,7 +46,7 @@ client::HttpReply FakeProject::answer(const std::string& address, const std::str
   const auto page = address.substr(0, address.find('?')).substr(url.size());
   ++visits[page];
   if (!faults[page].empty()) return take_first(faults[page]);
-  if (page.empty()) return {protocol::format_master_page("Fake", url + "scheduler")};
+  if (page.empty()) return {"<scheduler>" + url + "scheduler</scheduler>"};
   if (page == protocol::project_config_page) return {protocol::format_project_config({.name = "Fake"})};
   if (page == protocol::create_account_page) return {protocol::format_account_reply({.authenticator = key})};
   if (page == protocol::lookup_account_page)

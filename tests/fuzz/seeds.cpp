@@ -7,7 +7,6 @@
 #include "app/io/zap_file.hpp"
 #include "common/files.hpp"
 #include "common/protocol/account.hpp"
-#include "common/protocol/master_page.hpp"
 #include "common/protocol/scheduler.hpp"
 #include "common/protocol/upload.hpp"
 #include "common/search/bank_file.hpp"
@@ -137,7 +136,7 @@ Seeds scheduler_seeds(const path& /*folder*/) {
   using namespace protocol;
   return {variant(0, format_scheduler_request(full_request())),
           variant(1, format_scheduler_reply(full_reply())),
-          variant(2, format_master_page("Name", "http://127.0.0.1/cgi?a&b")),
+          variant(2, R"(<scheduler>cgi?a&amp;b</scheduler><link rel="boinc_scheduler" href="cgi">)"),
           variant(3, format_project_config({"Name", "http://127.0.0.1/", 6, {"anonymous"}})),
           variant(4, format_account_reply({"", account_error::duplicate, "Taken"})),
           variant(5, format_account_query({"a@example.org", "00", "A b"}))};

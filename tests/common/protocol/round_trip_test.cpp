@@ -180,13 +180,12 @@ TEST(RoundTrip, AccountCalls) {
   expect_round_trips(&Maker::config, format_project_config, parse_project_config);
 }
 
-TEST(RoundTrip, MasterPages) {
-  for (unsigned seed = 0; seed < 100; ++seed) {
-    Maker maker(seed);
-    const auto url = maker.word();
-    EXPECT_THAT(parse_master_page(format_master_page("<scheduler>x</scheduler>", url)),
-                testing::ElementsAre(url));
-  }
+TEST(MasterPage, GivesEachSchedulerOnceInEitherForm) {
+  EXPECT_THAT(parse_master_page(R"(<title>&lt;scheduler&gt;x&lt;/scheduler&gt;</title>
+                                   <!-- <scheduler> http://one/?a&amp;b </scheduler> -->
+                                   <link rel="boinc_scheduler" href="http://one/?a&amp;b">
+                                   <link rel="boinc_scheduler" href="http://two/">)"),
+              testing::ElementsAre("http://one/?a&b", "http://two/"));
 }
 
 TEST(RoundTrip, ATruncatedMessageIsNeverTakenForAWholeOne) {
