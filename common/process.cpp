@@ -11,11 +11,14 @@
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <thread>
 
 #include "common/error.hpp"
 
 namespace pulsegrid {
 namespace {
+
+constexpr double time_to_die_s = 5;
 
 std::vector<std::string> merged_environment(const std::map<std::string, std::string>& changes) {
   std::vector<std::string> entries;
@@ -101,12 +104,17 @@ Process::Process(const Command& command) {
 }
 
 Process::~Process() {
-  send_signal(SIGKILL);
-  reap(0);
+  kill();
+  await_end();
 }
 
 void Process::send_signal(int signal) const {
   if (!status_) ::kill(-pid_, signal);
+}
+
+void Process::kill() {
+  send_signal(SIGKILL);
+  if (!since_kill_) since_kill_.emplace();
 }
 
 double Process::cpu_time_s() const {
@@ -119,13 +127,20 @@ double Process::cpu_time_s() const {
 
 std::optional<ExitStatus> Process::poll() {
   reap(WNOHANG);
+  if (!status_ && since_kill_ && since_kill_->elapsed_s() > time_to_die_s)
+    status_ = {.signal = SIGKILL, .cpu_time_s = cpu_time_s()};
   return status_;
 }
 
 ExitStatus Process::wait() {
-  reap(0);
+  await_end();
   if (!status_) throw errno_error(ExitCode::failure, fmt::format("process {}", pid_), "cannot wait");
   return *status_;
+}
+
+void Process::await_end() {
+  if (!since_kill_) return reap(0);
+  while (!poll()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 void Process::reap(int options) {
@@ -166,7 +181,7 @@ CapturedRun run_and_capture(Command command, std::chrono::milliseconds deadline,
       if (count <= 0) watched[i].fd = -1;
     }
   }
-  process.send_signal(SIGKILL);
+  process.kill();
   run.status = process.wait();
   return run;
 }

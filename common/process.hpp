@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/files.hpp"
+#include "common/stopwatch.hpp"
 
 namespace pulsegrid {
 
@@ -43,6 +44,9 @@ class Process {
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   void send_signal(int signal) const;
+  /// A child that is stuck in a kernel driver outlives SIGKILL, but never runs its own code again. So it
+  /// counts as killed after a few seconds, whether it is gone or not.
+  void kill();
   /// The processor time that it has used so far.
   [[nodiscard]] double cpu_time_s() const;
   /// Its status if it has ended.
@@ -51,8 +55,10 @@ class Process {
 
  private:
   void reap(int options);
+  void await_end();
 
   pid_t pid_ = -1;
+  std::optional<Stopwatch> since_kill_;
   std::optional<ExitStatus> status_;
 };
 

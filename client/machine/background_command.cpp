@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "common/error.hpp"
 
@@ -20,7 +19,7 @@ std::optional<std::string> BackgroundCommand::poll(double now_s) {
   const auto ending = process_.poll();
   if (!ending && now_s > deadline_s_) {
     is_overdue_ = true;
-    process_.send_signal(SIGKILL);
+    process_.kill();
   }
   if (!ending) return std::nullopt;
   if (is_overdue_) throw Error(ExitCode::failure, "{} gave no answer in time", program_);

@@ -16,7 +16,7 @@ class BackgroundCommand {
   /// What it printed, once it has ended. Throws if it failed, or had to be killed at its deadline.
   std::optional<std::string> poll(double now_s);
 
-  /// It has been killed. One that is stuck in a driver may never end, and destroying it would wait for that.
+  /// It has been killed. Destroying one that is stuck in a driver would wait for seconds.
   [[nodiscard]] bool is_overdue() const { return is_overdue_; }
 
  private:

@@ -76,7 +76,7 @@ std::optional<ExitStatus> WrapperRun::poll() {
   task_.elapsed_time_s += gap_s;
   if (sent_ != "<suspend/>") task_.active_time_s += gap_s;
   charge(context_, task_.project_id, gap_s);
-  if (kill_at_s_ && now_s >= *kill_at_s_) process_.send_signal(SIGKILL);
+  if (kill_at_s_ && now_s >= *kill_at_s_) process_.kill();
 
   const auto ending = process_.poll();  // First, so that a last status cannot slip in unread.
   tell(wanted_);

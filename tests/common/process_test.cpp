@@ -1,7 +1,9 @@
 #include "common/process.hpp"
 
 #include <poll.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -69,6 +71,28 @@ TEST(Process, IsKilledAtTheDeadline) {
   const auto result = run_and_capture(shell("exec sleep 600"), 30ms);
   EXPECT_TRUE(result.timed_out);
   EXPECT_EQ(result.status.signal, SIGKILL);
+}
+
+TEST(Process, IsGivenUpIfItOutlivesItsKill) {
+  Process stuck(shell("exec sleep 600"));
+  // Its parent hears of its death only after its tracer, which never listens.
+  Pipe answer;
+  const pid_t tracer = ::fork();
+  if (tracer == 0) {
+    const bool is_tracing = ::ptrace(PTRACE_SEIZE, stuck.pid(), nullptr, nullptr) == 0;
+    if (::write(answer.write_end.get(), &is_tracing, 1) == 1) ::sleep(600);
+    ::_exit(0);
+  }
+  ASSERT_GT(tracer, 0);
+  bool is_tracing = false;
+  EXPECT_EQ(::read(answer.read_end.get(), &is_tracing, 1), 1);
+  stuck.kill();
+  EXPECT_EQ(stuck.wait().signal, SIGKILL);
+  const bool is_still_there = ::kill(stuck.pid(), 0) == 0;
+  ::kill(tracer, SIGKILL);
+  ::waitpid(tracer, nullptr, 0);
+  if (!is_tracing) GTEST_SKIP() << "this system lets no process trace its sibling";
+  EXPECT_TRUE(is_still_there);
 }
 
 TEST(Process, TakesItsOwnChildrenWithIt) {

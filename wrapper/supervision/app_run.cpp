@@ -104,12 +104,12 @@ void AppRun::obey(Request request) {
   watch_for_hang();
   if (request == obeyed_) {
     const bool is_late = request == Request::quit && since_request_.elapsed_s() > time_to_quit_s_;
-    if (is_late) process_.send_signal(SIGKILL);
+    if (is_late) process_.kill();
     return;
   }
   obeyed_ = request;
   since_request_ = {};
-  if (request == Request::abort) process_.send_signal(SIGKILL);
+  if (request == Request::abort) process_.kill();
   if (request == Request::quit) process_.send_signal(SIGTERM);
   process_.send_signal(request == Request::suspend ? SIGSTOP : SIGCONT);
 }
@@ -119,7 +119,7 @@ void AppRun::watch_for_hang() {
   const double cpu_time_s = process_.cpu_time_s();
   const double cpu_step_s = cpu_time_s - std::exchange(cpu_time_at_look_s_, cpu_time_s);
   if (since_hang_) {
-    if (since_hang_->elapsed_s() > time_to_leave_trace_s) process_.send_signal(SIGKILL);
+    if (since_hang_->elapsed_s() > time_to_leave_trace_s) process_.kill();
     return;
   }
   if (obeyed_ != Request::run || (cpu_step_s == 0 && is_stopped(process_.pid()))) return;
