@@ -11,8 +11,8 @@ namespace pulsegrid::client {
 namespace {
 
 constexpr double probe_interval_s = 900;
-/// Beyond the wrapper's own deadlines, so that its explanation arrives.
-constexpr double probe_deadline_s = 600;
+/// Beyond the wrapper's own deadlines, even if eight cards hang in turn, so that its explanation arrives.
+constexpr double probe_deadline_s = 3600;
 
 }  // namespace
 
