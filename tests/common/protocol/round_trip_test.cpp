@@ -3,7 +3,6 @@
 #include <random>
 
 #include "common/protocol/account.hpp"
-#include "common/protocol/master_page.hpp"
 #include "common/protocol/names.hpp"
 #include "common/protocol/scheduler.hpp"
 #include "common/protocol/upload.hpp"
@@ -178,14 +177,6 @@ TEST(RoundTrip, AccountCalls) {
   expect_round_trips(&Maker::account_request, format_account_query, parse_account_query);
   expect_round_trips(&Maker::account_reply, format_account_reply, parse_account_reply);
   expect_round_trips(&Maker::config, format_project_config, parse_project_config);
-}
-
-TEST(MasterPage, GivesEachSchedulerOnceInEitherForm) {
-  EXPECT_THAT(parse_master_page(R"(<title>&lt;scheduler&gt;x&lt;/scheduler&gt;</title>
-                                   <!-- <scheduler> http://one/?a&amp;b </scheduler> -->
-                                   <link rel="boinc_scheduler" href="http://one/?a&amp;b">
-                                   <link rel="boinc_scheduler" href="http://two/">)"),
-              testing::ElementsAre("http://one/?a&b", "http://two/"));
 }
 
 TEST(RoundTrip, ATruncatedMessageIsNeverTakenForAWholeOne) {

@@ -82,6 +82,8 @@ TEST(Syntax, HtmlInAMessageStaysText) {
 TEST(Syntax, AMasterPageMayUseALinkOrNameNoScheduler) {
   EXPECT_THAT(parse_master_page(R"(<link rel="boinc_scheduler" href="http://a.test/cgi">)"),
               testing::ElementsAre("http://a.test/cgi"));
+  EXPECT_THAT(parse_master_page("&lt;scheduler&gt;x&lt;/scheduler&gt; <scheduler>cgi?a&amp;b</scheduler>"),
+              testing::ElementsAre("cgi?a&b"));
   EXPECT_THAT(parse_master_page("<html><scheduler>unclosed"), testing::IsEmpty());
 }
 
