@@ -43,7 +43,7 @@ class ToolTest : public testing::Test {
   static std::size_t count_significant(const nlohmann::json& candidates) {
     return static_cast<std::size_t>(
         std::count_if(candidates.begin(), candidates.end(),
-                      [](const auto& found) { return found.at("is_significant") == true; }));
+                      [](const auto& found) { return static_cast<bool>(found.at("is_significant")); }));
   }
 
   ScratchFolder scratch_;
