@@ -10,7 +10,7 @@ namespace pulsegrid::test {
 namespace {
 
 struct Footprint {
-  std::size_t host_peak_kb = 0;
+  std::size_t host_kept_kb = SIZE_MAX;
   std::size_t device_peak_bytes = 0;
   std::size_t contexts = 0;
   std::size_t buffers = 0;
@@ -30,6 +30,8 @@ class Bundle : public AppFixture, public testing::WithParamInterface<std::string
 
     environment_["OPENCL_LAYERS"] = COUNTING_LAYER;
     environment_["COUNTING_LAYER_REPORT"] = folder_ / "counts";
+    environment_["MALLOC_MMAP_THRESHOLD_"] =
+        "65536";  // Or glibc would hold on to freed megabytes, at random.
     PacedApp app(command());
     const Footprint early = footprint_after(app, 6);
     const Footprint late = footprint_after(app, 20);
@@ -40,7 +42,7 @@ class Bundle : public AppFixture, public testing::WithParamInterface<std::string
     EXPECT_EQ(late.device_peak_bytes, early.device_peak_bytes);
 #ifndef PULSEGRID_SANITIZED  // A sanitizer holds on to freed memory.
     // Less than the samples of the series in between, were they kept.
-    EXPECT_LT(late.host_peak_kb, early.host_peak_kb + 14 * sizeof(float) * std::ranges::min(lengths) / 1024);
+    EXPECT_LT(late.host_kept_kb, early.host_kept_kb + 14 * sizeof(float) * std::ranges::min(lengths) / 1024);
 #endif
     return {early, late};
   }
@@ -56,10 +58,14 @@ class Bundle : public AppFixture, public testing::WithParamInterface<std::string
   }
 
   Footprint footprint_after(PacedApp& app, std::uint64_t series) const {
-    app.advance_to(2 * series);
     Footprint footprint;
-    const std::string status = read_file(fmt::format("/proc/{}/status", app.process().pid()), 1 << 16);
-    footprint.host_peak_kb = std::stoul(status.substr(status.find("VmHWM:") + 6));
+    // The least of three, since a driver's compiler takes megabytes for a moment, and never the same number.
+    for (std::uint64_t done = series - 2; done <= series; ++done) {
+      app.advance_to(2 * done);
+      const std::string status = read_file(fmt::format("/proc/{}/status", app.process().pid()), 1 << 16);
+      footprint.host_kept_kb =
+          std::min(footprint.host_kept_kb, std::stoul(status.substr(status.find("RssAnon:") + 8)));
+    }
     std::ifstream(folder_ / "counts") >> footprint.device_peak_bytes >> footprint.contexts >>
         footprint.buffers >> footprint.programs;
     return footprint;
