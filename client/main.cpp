@@ -84,9 +84,9 @@ void add_detach(CLI::App& app, Options& options) {
 
 void add_plain(CLI::App& app, Options& options, const std::string& name, const std::string& description,
                void (*action)(const DataFolder&)) {
-  add_command(app, options, name, description).callback([&options, action] {
-    action(DataFolder(options.data_folder));
-  });
+  auto& command = add_command(app, options, name, description);
+  command.footer("Example: pulsegrid-client " + name);
+  command.callback([&options, action] { action(DataFolder(options.data_folder)); });
 }
 
 void define(Options& options, CLI::App& app) {
@@ -99,6 +99,7 @@ void define(Options& options, CLI::App& app) {
   add_plain(app, options, "doctor", "Test the GPU drivers and the settings, and say what to fix",
             show_doctor);
   add_detach(app, options);
+  app.footer("Example:\n  pulsegrid-client attach https://pulsars.example.org/\n  pulsegrid-client run");
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ int search(const Invocation& invocation) {
 void add_doctor(CLI::App& app, const Patience& patience) {
   auto* doctor = app.add_subcommand("doctor", "Say what each OpenCL driver offers, or why it does not");
   doctor->fallthrough();
+  doctor->footer("Example: pulsegrid-wrapper doctor --retest");
   const auto* json = doctor->add_flag("--json")->description("Print JSON");
   const auto* retest = doctor->add_flag("--retest")->description("Repeat self-tests that have been passed");
   doctor->callback([json, retest, &patience] {

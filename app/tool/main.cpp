@@ -15,5 +15,6 @@ int main(int argc, char** argv) {
                        define_simulate(app);
                        define_compare(app);
                        define_replay(app);
+                       app.footer("Example:\n  pulsegrid search beam.fil\n  pulsegrid report");
                      });
 }

@@ -1,5 +1,8 @@
 // The manual pages and completions that the packages hold.
 
+#include <fmt/format.h>
+
+#include "common/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace pulsegrid::test {
@@ -33,6 +36,26 @@ TEST(Manual, APageHasEachCommandWithItsFlagsAndExample) {
   EXPECT_THAT(page, HasSubstr(".SS \\&pulsegrid\\-server sign\n"));
   EXPECT_THAT(page, HasSubstr("The file from make\\-key (required)"));
   EXPECT_THAT(page, HasSubstr("sign bundle \\-\\-key signing.key\n.EE"));
+}
+
+TEST(Manual, TheHelpOfEveryCommandHasItsOwnExample) {
+  const auto expect_example = [](const std::vector<std::string>& command) {
+    auto arguments = command;
+    arguments.emplace_back("--help");
+    EXPECT_THAT(run(".", arguments).output,
+                testing::ContainsRegex(fmt::format("Example.*{}", fmt::join(command, " "))));
+  };
+  std::size_t subcommands = 0;
+  for (const std::string name :
+       {"pulsegrid", "pulsegrid-app", "pulsegrid-client", "pulsegrid-server", "pulsegrid-wrapper"}) {
+    expect_example({name});
+    const auto offered = completions({name, ""});
+    for (const auto word : split_words(offered)) {
+      expect_example({name, std::string(word)});
+      ++subcommands;
+    }
+  }
+  EXPECT_GT(subcommands, 30U);
 }
 
 }  // namespace
