@@ -103,8 +103,8 @@ def run_tasks(rig, case, count, percent):
     for name in names:  # The server would take identical files for one, so gzip's time stamp differs.
         (rig.folder / name).write_bytes(series[:4] + os.urandom(4) + series[8:])
     settings = [word for flag in ("-A", "-P", "-f") for word in (flag, flags[flag])]
-    rig.run(rig.programs / "pulsegrid-server", "submit", "project", "--quorum", "1", "--bank", case / flags["-t"],
-            "--zap", case / flags["-l"], *settings, *names)
+    rig.run(rig.programs / "pulsegrid-server", "submit", "project", "--quorum", "1", "--bundle", "1",
+            "--task-minutes", "1000", "--bank", case / flags["-t"], "--zap", case / flags["-l"], *settings, *names)
     (rig.folder / "times").write_text("")
     rig.client("run", "--exit-when-idle")
     times = [tuple(map(float, line.split())) for line in (rig.folder / "times").read_text().splitlines()]
