@@ -15,7 +15,8 @@ cmake --build "$build" --parallel "$(nproc)" --target "${programs[@]}"
 
 # Tests crash the app on purpose, and it has handlers of its own.
 shared=log_path=$reports/report:log_exe_name=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0
-export ASAN_OPTIONS=$shared:detect_stack_use_after_return=1:allocator_may_return_null=1
+# clFFT deletes a plan's action through a base class with no virtual destructor. In our code, that is a warning.
+export ASAN_OPTIONS=$shared:detect_stack_use_after_return=1:allocator_may_return_null=1:new_delete_type_mismatch=0
 export LSAN_OPTIONS=suppressions=$here/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=$shared:print_stacktrace=1
 export TSAN_OPTIONS=$shared:suppressions=$here/races.txt
