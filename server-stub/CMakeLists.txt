@@ -34,6 +34,7 @@ add_library(pulsegrid_server STATIC
   submission/plan.cpp
   submission/receipt.cpp
   submission/submit.cpp
+  submission/workspace.cpp
   validation/failures.cpp
   validation/lifecycle.cpp
   validation/merge.cpp

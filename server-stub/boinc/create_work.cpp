@@ -10,6 +10,7 @@
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
 #include "common/text.hpp"
+#include "server-stub/submission/workspace.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -55,7 +56,7 @@ std::vector<std::string> job_flags(const BoincBatch& batch, const WorkNeeds& nee
 
 void create_work(const BoincProject& boinc, const BoincBatch& batch) {
   // The checked inputs pass through a project of our own kind.
-  const TemporaryFolder workspace(boinc.folder() / ".submit-");
+  const Workspace workspace(boinc.folder());
   create_project(workspace.path(), parse_project_url("http://localhost/"), "Inputs");
   const Project store(workspace.path());
   const auto search = take_in(store, batch.inputs);

@@ -9,6 +9,7 @@
 #include "common/process.hpp"
 #include "common/program.hpp"
 #include "common/text.hpp"
+#include "server-stub/submission/workspace.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -97,7 +98,7 @@ Search take_in(const Project& project, const Inputs& inputs) {
   Search search{.bank = read_bank(inputs.bank, inputs.bank_layout),
                 .bank_label = fs::path(inputs.bank).filename(),
                 .settings = inputs.settings};
-  const TemporaryFolder workspace(project.folder / ".submit-");
+  const Workspace workspace(project.folder);
   const SearchFlags flags{.bank = workspace.path() / "slice.bank",
                           .zap_list = convert_zap_list(inputs, workspace.path() / "zap"),
                           .settings = inputs.settings};

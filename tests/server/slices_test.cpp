@@ -108,8 +108,8 @@ TEST_F(RealApp, OneBadInputStopsTheWholeSubmission) {
     EXPECT_THAT(ended.errors, HasSubstr(complaint));
   }
   EXPECT_EQ(ask("SELECT name FROM batches"), "");
-  for (const auto& entry : std::filesystem::directory_iterator(project.folder)) {
-    EXPECT_THAT(entry.path().filename().string(), StartsWith("project.db"));
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(project.folder)) {
+    EXPECT_THAT(entry.path().filename().string(), testing::AnyOf(StartsWith("project.db"), ".submitting"));
   }
 }
 

@@ -1,3 +1,4 @@
+#include "server-stub/submission/workspace.hpp"
 #include "tests/server/project_fixture.hpp"
 
 namespace pulsegrid::server {
@@ -12,6 +13,19 @@ TEST_F(Submit, BundlesAndSlicesReachTheTargetLength) {
   EXPECT_EQ(ask("SELECT operations / 1e9 FROM work_units WHERE id > 3"), "3.0, 3.0, 4.0");
   submit(project, search_of(20, "tiny"), {}, now);
   EXPECT_EQ(ask("SELECT series_count FROM work_units WHERE id > 6"), "16, 4");
+}
+
+TEST_F(Submit, SweepsAnInterruptedOnesFilesButNotARunningOnes) {
+  std::filesystem::path interrupted;
+  {
+    const Workspace running(project.folder);
+    const Workspace beside(project.folder);
+    EXPECT_TRUE(std::filesystem::exists(running.path()));
+    interrupted = running.path().string() + "-interrupted";
+    make_folders(interrupted / "0");
+  }
+  const Workspace next(project.folder);
+  EXPECT_FALSE(std::filesystem::exists(interrupted));
 }
 
 TEST_F(Submit, APlanBeyondTheLimitQueuesNothing) {
