@@ -1,13 +1,13 @@
 #include "app/run/crash_recorder.hpp"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <tuple>
 
 #include "app/opencl/runtime/late_binding.hpp"
 #include "common/app_interface/crash_record.hpp"
@@ -37,8 +37,9 @@ std::uint64_t copy_registers([[maybe_unused]] const mcontext_t& machine,
 #endif
 }
 
+/// A bare system call, as a sanitizer's pwrite would object to the pages beyond a stack.
 void put(const void* bytes, std::size_t count, std::size_t offset) {
-  std::ignore = ::pwrite(crash_descriptor, bytes, count, static_cast<off_t>(offset));
+  ::syscall(SYS_pwrite64, crash_descriptor, bytes, count, offset);
 }
 
 /// The kernel refuses a page that is not there, where reading it ourselves would be a second crash.
