@@ -118,7 +118,11 @@ TEST_F(Search, ASimulatedBankReplacesNoSeries) {
 
 TEST_F(Search, ResumesAfterAnInterrupt) {
   const auto file = write_pulsars({{.power = 200}});
+#ifdef PULSEGRID_SANITIZED  // A template takes up to 200 times as long.
+  write_bank(scratch_ / "many.bank", simulate_bank({}, 400));
+#else
   write_bank(scratch_ / "many.bank", simulate_bank({}, 2000));
+#endif
   const std::vector<std::string> flags{file, "--bank", "many.bank", "--threads", "1", "--out"};
   const auto with_out = [&](const char* folder) {
     auto arguments = flags;
@@ -127,14 +131,21 @@ TEST_F(Search, ResumesAfterAnInterrupt) {
   };
   auto arguments = with_out("cut");
   arguments.insert(arguments.begin(), {program("pulsegrid"), "search", "--backend", "cpu"});
-  Process process({.arguments = arguments, .folder = scratch_.path()});
-  ASSERT_TRUE(eventually([&] { return process.poll() || process.cpu_time_s() >= 0.2; }));
-  process.send_signal(SIGINT);
-  ASSERT_EQ(process.wait().code, static_cast<int>(ExitCode::interrupted));
-
   const auto is_checkpoint = [](const auto& entry) { return entry.path().filename() == "checkpoint"; };
-  EXPECT_TRUE(
-      std::any_of(std::filesystem::recursive_directory_iterator(scratch_ / "cut"), {}, is_checkpoint));
+  // Ever later, until one comes within the templates.
+  bool has_checkpoint = false;
+  for (double cpu_time_s = 0.05; !has_checkpoint; cpu_time_s *= 2) {
+    std::filesystem::remove_all(scratch_ / "cut");
+    Process process({.arguments = arguments, .folder = scratch_.path()});
+    ASSERT_TRUE(eventually([&] {
+      return process.poll() ||
+             (process.cpu_time_s() >= cpu_time_s && std::filesystem::exists(scratch_ / "cut"));
+    }));
+    process.send_signal(SIGINT);
+    ASSERT_EQ(process.wait().code, static_cast<int>(ExitCode::interrupted));
+    has_checkpoint =
+        std::any_of(std::filesystem::recursive_directory_iterator(scratch_ / "cut"), {}, is_checkpoint);
+  }
   EXPECT_EQ(search(with_out("cut")), search(with_out("whole")));
 }
 
