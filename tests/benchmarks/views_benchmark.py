@@ -11,7 +11,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-SURVEY = Path(__file__).parents[1] / "web" / "survey.sql"
+SURVEY = Path(__file__).parents[1] / "server" / "views" / "survey.sql"
 
 
 def fill(project, options):
