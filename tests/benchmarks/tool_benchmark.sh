@@ -11,6 +11,19 @@ timed() {
   printf '%-75s %s\n' "$*" "$(cat usage)"
 }
 
+# compute_as_task SERIES PROJECT
+compute_as_task() (
+  pulsegrid-server init "$2" --url http://127.0.0.1:0/
+  pulsegrid-server submit "$2" --bank 100.bank --quorum 1 -f 1000 -P 2 "$1"
+  mkfifo "$2.url"
+  pulsegrid-server serve "$2" >"$2.url" &
+  read -r _ url <"$2.url"
+  server=$!
+  trap 'kill $server' EXIT
+  pulsegrid-client attach "$url" --data-dir "$2.client"
+  pulsegrid-client run --exit-when-idle --data-dir "$2.client"
+)
+
 pulsegrid simulate unused.tim --bank 100.bank --templates 100 >log
 for samples in 100000 10000000; do
   series=$samples.tim
@@ -21,4 +34,6 @@ for samples in 100000 10000000; do
   timed search $series --bank 100.bank --out $samples
   timed report $samples
   timed compare $samples/*/results/*.cand $samples/*/results/*.cand
+  compute_as_task $series project-$samples >log 2>&1
+  timed replay project-$samples wu1_0
 done
