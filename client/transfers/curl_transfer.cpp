@@ -79,6 +79,13 @@ long CurlTransfer::http_status() const {
   return status;
 }
 
+/// With no stated length, libcurl takes a closed connection for the reply's end, even amid the headers.
+bool CurlTransfer::was_cut() const {
+  curl_off_t stated_bytes = -1;
+  curl_easy_getinfo(handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated_bytes);
+  return stated_bytes < 0 && received_bytes_ < request_.min_reply_bytes;
+}
+
 void CurlTransfer::finish(CURLcode result) {
   const long status = http_status();
   if (received_bytes_ > request_.max_reply_bytes) {
@@ -89,6 +96,8 @@ void CurlTransfer::finish(CURLcode result) {
   } else if (result != CURLE_OK) {
     reply_ = {.problem = curl_easy_strerror(result),
               .is_permanent = result == CURLE_UNSUPPORTED_PROTOCOL || result == CURLE_URL_MALFORMAT};
+  } else if (was_cut()) {
+    reply_ = {.problem = "the connection closed before the reply's end"};
   }
   on_reply_(reply_);
 }

@@ -24,6 +24,7 @@ class CurlTransfer {
   static std::size_t receive(char* data, std::size_t size, std::size_t count, void* transfer) noexcept;
   [[nodiscard]] long http_status() const;
   [[nodiscard]] bool is_partial() const { return request_.first_byte > 0 && http_status() == 206; }
+  [[nodiscard]] bool was_cut() const;
 
   HttpRequest request_;
   Transport::Handler on_reply_;

@@ -84,6 +84,7 @@ void start_download(Transport& transport, const TaskFile& file, const fs::path& 
                     Transport::Handler on_end) {
   const auto partial = std::make_shared<PartialFile>(path, file.bytes);
   transport.start({.url = file.url,
+                   .min_reply_bytes = file.bytes,
                    .max_reply_bytes = file.bytes,
                    .first_byte = partial->first_byte(),
                    .sink = [partial](std::uint64_t offset,

@@ -10,7 +10,8 @@ namespace pulsegrid::client {
 
 struct HttpRequest {
   std::string url;
-  std::optional<std::string> body;  ///< Makes it a POST.
+  std::optional<std::string> body;    ///< Makes it a POST.
+  std::uint64_t min_reply_bytes = 1;  ///< A shorter reply that does not state its length was cut.
   std::uint64_t max_reply_bytes = 1 << 20;
   std::uint64_t first_byte = 0;  ///< Asks for the rest from here on. The server may send it all even so.
   /// Takes the reply piece by piece, each with its offset in the whole, in place of HttpReply::body.

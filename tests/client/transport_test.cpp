@@ -1,4 +1,8 @@
+#include <deque>
+
 #include "client/daemon/event_loop.hpp"
+#include "client/transfers/download.hpp"
+#include "common/hash.hpp"
 #include "tests/support/loopback_server.hpp"
 #include "tests/support/support.hpp"
 
@@ -55,6 +59,51 @@ TEST_F(CurlTransport, TellsPermanentProblemsFromPassingOnes) {
     EXPECT_NE(reply.problem, "") << page;
     EXPECT_FALSE(reply.is_permanent) << page;
   }
+}
+
+TEST_F(CurlTransport, AReplyCutAnywhereBeforeItsBodyEndsIsAPassingProblem) {
+  for (const std::string whole :
+       {"HTTP/1.1 200 OK\r\nServer: x\r\nContent-Length: 4\r\n\r\nbody",
+        "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nbody\r\n0\r\n\r\n",
+        "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.0 200 OK\r\nServer: x\r\n\r\nbody"}) {
+    const LoopbackServer cutter([&](const auto& /*address*/, const std::string& bytes) {
+      return whole.substr(0, std::stoul(bytes));
+    });
+    const auto fetch_first = [&](std::size_t bytes) {
+      return loop_.fetch({.url = cutter.url(), .body = std::to_string(bytes), .min_reply_bytes = 4});
+    };
+    for (std::size_t bytes = 0; bytes < whole.size(); ++bytes) {
+      const auto reply = fetch_first(bytes);
+      EXPECT_TRUE(!reply.problem.empty() || reply.body == "body") << whole.substr(0, bytes);
+      EXPECT_FALSE(reply.is_permanent) << whole.substr(0, bytes);
+    }
+    EXPECT_EQ(fetch_first(whole.size()).body, "body");
+  }
+}
+
+TEST_F(CurlTransport, AShortReplyThatStatesItsLengthIsWhole) {
+  const auto reply = loop_.fetch({.url = server_.url() + "200", .min_reply_bytes = 5});
+  EXPECT_EQ(std::pair(reply.body, reply.problem), std::pair(std::string("body"), std::string()));
+}
+
+TEST_F(CurlTransport, ADownloadCutInItsHeadersOrAtAnUnmarkedEndResumes) {
+  std::deque<std::string> answers{"HTTP/1.1 200 OK\r\nContent-Le", "HTTP/1.0 200 OK\r\n\r\nbo",
+                                  "HTTP/1.1 206 X\r\n", respond("/part", "")};
+  const LoopbackServer cutter([&](const auto& /*address*/, const auto& /*body*/) {
+    auto answer = answers.front();
+    answers.pop_front();
+    return answer;
+  });
+  const client::TaskFile file{.url = cutter.url(), .bytes = 4, .md5 = md5_hex("body")};
+  for (const bool is_cut : {true, true, true, false}) {
+    std::optional<client::HttpReply> reply;
+    client::start_download(loop_.transport(), file, scratch_ / "input",
+                           [&](const auto& end) { reply = end; });
+    while (!reply) loop_.wait(std::chrono::minutes(1));
+    EXPECT_EQ(reply->problem.empty(), !is_cut) << reply->problem;
+    EXPECT_FALSE(reply->is_permanent) << reply->problem;
+  }
+  EXPECT_EQ(scratch_.read("input"), "body");
 }
 
 TEST_F(CurlTransport, PlacesBothAPartAndAWholeReplyToARange) {
