@@ -47,6 +47,7 @@ class Process {
   /// A child that is stuck in a kernel driver outlives SIGKILL, but never runs its own code again. So it
   /// counts as killed after a few seconds, whether it is gone or not.
   void kill();
+  [[nodiscard]] bool was_killed() const { return since_kill_.has_value(); }
   /// The processor time that it has used so far.
   [[nodiscard]] double cpu_time_s() const;
   /// Its status if it has ended.

@@ -17,12 +17,9 @@ BackgroundCommand::BackgroundCommand(const std::vector<std::string>& arguments, 
 
 std::optional<std::string> BackgroundCommand::poll(double now_s) {
   const auto ending = process_.poll();
-  if (!ending && now_s > deadline_s_) {
-    is_overdue_ = true;
-    process_.kill();
-  }
+  if (!ending && now_s > deadline_s_) process_.kill();
   if (!ending) return std::nullopt;
-  if (is_overdue_) throw Error(ExitCode::failure, "{} gave no answer in time", program_);
+  if (is_overdue()) throw Error(ExitCode::failure, "{} gave no answer in time", program_);
   if (!ending->succeeded()) throw Error(ExitCode::failure, "{} ended with {}", program_, ending->describe());
   constexpr off_t max_bytes = 4 << 20;
   std::string text(std::clamp<off_t>(::lseek(output_.get(), 0, SEEK_END), 0, max_bytes), '\0');

@@ -17,14 +17,13 @@ class BackgroundCommand {
   std::optional<std::string> poll(double now_s);
 
   /// It has been killed. Destroying one that is stuck in a driver would wait for seconds.
-  [[nodiscard]] bool is_overdue() const { return is_overdue_; }
+  [[nodiscard]] bool is_overdue() const { return process_.was_killed(); }
 
  private:
   std::string program_;
   double deadline_s_;
   FileDescriptor output_;
   Process process_;
-  bool is_overdue_ = false;
 };
 
 }  // namespace pulsegrid::client
