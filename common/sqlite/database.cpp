@@ -29,6 +29,22 @@ void migrate(SQLite::Database& database, std::span<const std::string_view> migra
   transaction.commit();
 }
 
+ExitCode exit_code_for(int sqlite_code) {
+  switch (sqlite_code) {
+    // Even a reader must write the log's index, so a full or read-only disk shows on opening.
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_READONLY:
+      return ExitCode::cannot_write;
+    case SQLITE_BUSY:
+      return ExitCode::failure;
+    case SQLITE_NOMEM:
+      return ExitCode::out_of_memory;
+    default:
+      return ExitCode::bad_input;
+  }
+}
+
 }  // namespace
 
 SQLite::Database open_database(const std::filesystem::path& path,
@@ -41,11 +57,7 @@ SQLite::Database open_database(const std::filesystem::path& path,
     if (schema_version(database) != migrations.size()) migrate(database, migrations);
     return database;
   } catch (const SQLite::Exception& error) {
-    // Even a reader must write the log's index, so a full or read-only disk shows here.
-    const int code = error.getErrorCode();
-    const bool is_disks_fault = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_READONLY;
-    throw Error(is_disks_fault ? ExitCode::cannot_write : ExitCode::bad_input, "{}: cannot open: {}",
-                path.string(), error.what());
+    throw Error(exit_code_for(error.getErrorCode()), "{}: cannot open: {}", path.string(), error.what());
   }
 }
 

@@ -202,6 +202,13 @@ TEST_F(ClientCommands, AnotherProgramsFolderIsLeftAlone) {
   EXPECT_THAT(invoke({"attach", project_.url}).errors, HasSubstr("another program's"));
 }
 
+TEST_F(ClientCommands, ABusyDatabaseIsNotCalledBadInput) {
+  SQLite::Database other(bin_ / "busy.db", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  other.exec("CREATE TABLE a (b); BEGIN IMMEDIATE");
+  EXPECT_THAT(error_message(ExitCode::failure, [&] { open_database(bin_ / "busy.db", {}); }),
+              HasSubstr("busy.db: cannot open: database is locked"));
+}
+
 TEST_F(ClientCommands, ADatabaseFromALaterReleaseOrADamagedOneIsRefused) {
   ASSERT_TRUE(invoke({"attach", project_.url}).status.succeeded());
   std::vector<std::string_view> later(client::migrations.begin(), client::migrations.end());
