@@ -191,7 +191,6 @@ CREATE TABLE tasks (
   sent INTEGER NOT NULL,
   deadline INTEGER NOT NULL,
   ended INTEGER,
-  cpu_time_s REAL,
   elapsed_time_s REAL,
   credit REAL NOT NULL DEFAULT 0,
   problem TEXT NOT NULL DEFAULT '',

@@ -47,8 +47,7 @@ void take_report(Database& database, TemplateIndex& templates, Id account_id, co
   const auto name = parse_task_name(report.name);
   const auto task = name ? find_task(database, *name) : std::nullopt;
   if (!task || task->account_id != account_id || !task->can_deliver) return;
-  database.run("UPDATE tasks SET cpu_time_s = ?, elapsed_time_s = ? WHERE id = ?", report.cpu_time_s,
-               report.elapsed_time_s, task->id);
+  database.run("UPDATE tasks SET elapsed_time_s = ? WHERE id = ?", report.elapsed_time_s, task->id);
   if (report.state == protocol::task_state::aborted) {
     return abandon_task(database, task->id,
                         fmt::format("its host aborted it with status {}", report.exit_status), now);

@@ -29,12 +29,12 @@ std::vector<DeviceStatus> list_devices(Database& database, Id host_id) {
 HostStatus load_host(Database& database, Id id) {
   HostStatus host{.id = id, .devices = list_devices(database, id)};
   database
-      .query(R"(SELECT h.name, a.id, a.name, memory_bytes, last_contact,
+      .query(R"(SELECT h.name, a.id, a.name, system, memory_bytes, last_contact,
                   (SELECT count(*) FROM tasks WHERE host_id = h.id AND state = 'running'),
                   h.valid_tasks, h.credit, last_refusal
                 FROM hosts h JOIN accounts a ON a.id = account_id WHERE h.id = ?)",
              id)
-      .next(host.name, host.account_id, host.user, host.memory_bytes, host.last_contact_unix_s,
+      .next(host.name, host.account_id, host.user, host.system, host.memory_bytes, host.last_contact_unix_s,
             host.running_tasks, host.valid_tasks, host.credit, host.last_refusal);
   return host;
 }

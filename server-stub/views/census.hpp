@@ -37,6 +37,7 @@ struct HostStatus {
   std::string name;
   Id account_id = 0;
   std::string user;
+  std::string system;
   std::uint64_t memory_bytes = 0;
   UnixTime last_contact_unix_s = 0;
   std::int64_t running_tasks = 0;

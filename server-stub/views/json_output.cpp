@@ -12,8 +12,9 @@ using Json = nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Census, accounts, hosts, active_hosts, credit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceStatus, type, count, name, opencl_version, driver_version,
                                    memory_bytes, max_allocation_bytes, earned_quota)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStatus, id, name, account_id, user, memory_bytes, last_contact_unix_s,
-                                   running_tasks, valid_tasks, credit, last_refusal, devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostStatus, id, name, account_id, user, system, memory_bytes,
+                                   last_contact_unix_s, running_tasks, valid_tasks, credit, last_refusal,
+                                   devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskFailure, task, host_id, device, time_unix_s, problem, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, resource, driver_version, signature, failures, recovered,
                                    latest)

@@ -34,8 +34,8 @@ void add_batches(std::string& text, const std::vector<BatchStatus>& batches) {
 }
 
 void add_host(std::string& text, const HostStatus& host, UnixTime now) {
-  add_line(text, "  {} {}, of account {} ({}): {} MiB; {} running, {} valid; heard {} ago", host.id,
-           host.name, host.account_id, host.user, host.memory_bytes >> 20,
+  add_line(text, "  {} {}, of account {} ({}): {}, {} MiB; {} running, {} valid; heard {} ago", host.id,
+           host.name, host.account_id, host.user, host.system, host.memory_bytes >> 20,
            counted(host.running_tasks, "task"), with_commas(host.valid_tasks),
            duration_text(static_cast<double>(now - host.last_contact_unix_s)));
   for (const auto& device : host.devices) {

@@ -38,6 +38,7 @@ TEST_F(Reports, StatusCountsAndExplains) {
   EXPECT_NEAR(batches.at(1).at("time_left_s"), 220 * 30, 300);
   EXPECT_EQ(batches.at(2).at("time_left_s"), nullptr);
   EXPECT_EQ(status.at("hosts").size(), 24U);
+  EXPECT_EQ(status.at("hosts").at(0).at("system"), "Linux Debian 12");
   EXPECT_EQ(status.at("failed_work_units").at(0).at("reasons"), json{"wu150_0: it ended with exit status 1"});
 
   const auto text = succeed({"pulsegrid-server", "status", "project", "--limit", "2"});

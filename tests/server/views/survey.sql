@@ -17,8 +17,9 @@ INSERT INTO cards VALUES
 INSERT INTO accounts (id, email, name, key_salt, key_hash, created)
   SELECT n, 'user' || n || '@example.org', 'User ' || n, 'salt' || n, printf('%064d', n), now
   FROM numbers, size WHERE n <= (hosts + 1) / 2;
-INSERT INTO hosts (id, account_id, cpid, name, memory_bytes, created, last_contact, credit, valid_tasks)
-  SELECT n, (n + 1) / 2, printf('%032d', n), 'machine' || n || '.example.org', 1 << 34, now, now - r % 4000, r * 3.7, r / 100
+INSERT INTO hosts (id, account_id, cpid, name, system, memory_bytes, created, last_contact, credit, valid_tasks)
+  SELECT n, (n + 1) / 2, printf('%032d', n), 'machine' || n || '.example.org', 'Linux Debian 12',
+         1 << 34, now, now - r % 4000, r * 3.7, r / 100
   FROM numbers, size WHERE n <= hosts;
 UPDATE accounts SET credit = (SELECT sum(credit) FROM hosts WHERE account_id = accounts.id);
 INSERT INTO devices (host_id, type, count, name, opencl_version, driver_version, memory_bytes, max_allocation_bytes, quota)
