@@ -7,6 +7,7 @@ add_library(pulsegrid_common STATIC
   disk_cache.cpp
   error.cpp
   files.cpp
+  folder_lock.cpp
   hash.cpp
   manual.cpp
   process.cpp

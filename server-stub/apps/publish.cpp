@@ -1,12 +1,10 @@
 #include "server-stub/apps/publish.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/folder_lock.hpp"
 #include "common/hash.hpp"
 #include "common/protocol/names.hpp"
 #include "common/text.hpp"
@@ -16,15 +14,6 @@ namespace pulsegrid::server {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Keeps two publishers from giving one version number to different files.
-FileDescriptor lock_folder(const fs::path& folder) {
-  FileDescriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!lock || ::flock(lock.get(), LOCK_EX) != 0) {
-    throw errno_error(ExitCode::cannot_write, folder.string(), "cannot lock");
-  }
-  return lock;
-}
 
 /// Also fills `contents`, so that what is stored is what was checked.
 Release check_signatures(const Bundle& bundle, std::vector<std::string>& contents) {
@@ -88,7 +77,9 @@ Release publish(const fs::path& project_folder, const Bundle& bundle) {
   auto release = check_signatures(bundle, contents);
   const auto files_folder = app_files_folder(project_folder);
   make_folders(files_folder);
-  const auto lock = lock_folder(files_folder);
+  // Two publishers could otherwise give one version number to different files.
+  FolderLock turn(files_folder);
+  turn.lock();
   require_continuity(files_folder, bundle, release);
   for (std::size_t i = 0; i < contents.size(); ++i) {
     write_file_atomically(files_folder / release.files[i].name, contents[i]);

@@ -61,6 +61,12 @@ void Service::get(std::string_view page, const HttpRequest& request, const HttpR
     return call_account(page == create_account_page, request, respond);
   }
   if (page.starts_with(download_prefix)) return respond(download(page.substr(download_prefix.size())));
+  if (page == "health") {
+    return pass_to(writer_, respond, [this] {
+      project_.database.touch();
+      return HttpResponse{.body = "ok\n"};
+    });
+  }
   pass_to(reader_, respond,
           [this, name = std::string(page)] { return pages_.answer(name, clock_()).value_or(not_found()); });
 }

@@ -1,11 +1,8 @@
 #include "server-stub/store/database.hpp"
 
-#include <fcntl.h>
+#include <fmt/core.h>
 #include <sqlite3.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -28,8 +25,7 @@ SQLite::Database open_for_one_thread(const std::filesystem::path& path) {
 }  // namespace
 
 Database::Database(const std::filesystem::path& path)
-    : connection_(open_for_one_thread(path)),
-      turnstile_(::open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
+    : connection_(open_for_one_thread(path)), turnstile_(std::filesystem::absolute(path).parent_path()) {
   // Triggers journal each statement, which must not cost a file. The cache is at most 32 MiB.
   connection_.exec("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768");
   connection_.exec("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
@@ -46,10 +42,13 @@ Database::Database(const std::filesystem::path& path)
 SQLite::Transaction Database::begin_writing() {
   // SQLite's writers poll for the lock, so a busy one would starve the others. One that waits in the
   // turnstile keeps the busy one from beginning again.
-  TEMP_FAILURE_RETRY(::flock(turnstile_.get(), LOCK_EX));
-  const auto leave = [](const FileDescriptor* turnstile) { ::flock(turnstile->get(), LOCK_UN); };
-  const std::unique_ptr<const FileDescriptor, decltype(leave)> turn(&turnstile_);
+  const std::scoped_lock turn(turnstile_);
   return SQLite::Transaction(connection_, SQLite::TransactionBehavior::IMMEDIATE);
+}
+
+// SQLite skips the write of a row that stays as it is, but not that of its header.
+void Database::touch() {
+  connection_.exec(fmt::format("PRAGMA user_version = {}", value<int>("PRAGMA user_version")));
 }
 
 SQLite::Statement& Database::prepared(std::string_view sql) {

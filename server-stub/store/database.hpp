@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "common/files.hpp"
+#include "common/folder_lock.hpp"
 #include "common/stopwatch.hpp"
 
 namespace pulsegrid::server {
@@ -120,6 +120,9 @@ class Database {
     transaction.commit();
   }
 
+  /// Changes nothing, but makes the open transaction write to the disk.
+  void touch();
+
   /// Makes several queries see one moment, and holds up no writer.
   [[nodiscard]] SQLite::Transaction begin_reading() { return SQLite::Transaction(connection_); }
 
@@ -144,7 +147,7 @@ class Database {
   }
 
   SQLite::Database connection_;
-  FileDescriptor turnstile_;
+  FolderLock turnstile_;
   std::unordered_map<std::string, SQLite::Statement, TextHash, std::equal_to<>> statements_;
 };
 

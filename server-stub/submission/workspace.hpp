@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/files.hpp"
+#include "common/folder_lock.hpp"
 
 namespace pulsegrid::server {
 
@@ -13,7 +14,7 @@ class Workspace {
   [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
 
  private:
-  FileDescriptor in_use_;
+  FolderLock in_use_;
   TemporaryFolder folder_;
 };
 

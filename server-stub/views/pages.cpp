@@ -37,9 +37,6 @@ std::optional<HttpResponse> Pages::answer(std::string_view page, UnixTime now) {
     return respond("text/plain; version=0.0.4",
                    metrics_.get([&] { return format_metrics(project_.database, now); }));
   }
-  if (page == "health") {
-    return respond("text/plain", project_.database.value<std::string>("SELECT 'ok' FROM project") + "\n");
-  }
   return std::nullopt;
 }
 

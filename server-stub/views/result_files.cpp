@@ -1,7 +1,6 @@
 #include "server-stub/views/result_files.hpp"
 
 #include <dirent.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -10,6 +9,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/folder_lock.hpp"
 #include "common/text.hpp"
 
 namespace pulsegrid::server::views {
@@ -20,9 +20,12 @@ namespace fs = std::filesystem;
 constexpr std::string_view result_suffix = ".cand";
 
 /// In order. With a million files, std::filesystem would take longer to split their paths than to list them.
-std::vector<Id> list_written(DIR* folder) {
+std::vector<Id> list_written(const fs::path& folder) {
+  const auto close = [](DIR* opened) { ::closedir(opened); };
+  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(folder.c_str()));
+  if (!listing) throw errno_error(ExitCode::cannot_write, folder.string(), "cannot open");
   std::vector<Id> ids;
-  while (const dirent* entry = ::readdir(folder)) {
+  while (const dirent* entry = ::readdir(listing.get())) {
     if (std::string_view(entry->d_name).ends_with(result_suffix))
       ids.push_back(std::strtoll(entry->d_name, nullptr, 10));
   }
@@ -67,20 +70,16 @@ void write_result_files(Project& project, Id batch_id) {
 
   const auto folder = result_folder(project.folder, batch_id);
   make_folders(folder);
-  const auto close = [](DIR* opened) { ::closedir(opened); };
-  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(folder.c_str()));
-  // The lock makes two commands take turns.
-  if (!listing || ::flock(::dirfd(listing.get()), LOCK_EX) != 0) {
-    throw errno_error(ExitCode::cannot_write, folder.string(), "cannot open");
-  }
+  FolderLock turn(folder);
+  turn.lock();
   std::vector<Id> missing;
-  std::ranges::set_difference(finished, list_written(listing.get()), std::back_inserter(missing));
+  std::ranges::set_difference(finished, list_written(folder), std::back_inserter(missing));
 
   constexpr std::size_t files_per_sync = 10'000;
   for (std::size_t first = 0; first < missing.size(); first += files_per_sync) {
     write_together(project.database,
                    std::span(missing).subspan(first, std::min(files_per_sync, missing.size() - first)),
-                   folder, ::dirfd(listing.get()));
+                   folder, turn.descriptor());
   }
 }
 

@@ -1,9 +1,6 @@
-#include <sys/resource.h>
-
-#include <csignal>
-
 #include "client/machine/background_command.hpp"
 #include "tests/client/daemon_fixture.hpp"
+#include "tests/support/no_writes.hpp"
 
 namespace pulsegrid::test {
 namespace {
@@ -12,23 +9,6 @@ using client::TaskState;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using Recovery = DaemonFixture;
-
-/// While it lives, this process cannot write to any file.
-class NoWrites {
- public:
-  NoWrites() {
-    std::signal(SIGXFSZ, SIG_IGN);
-    ::getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit none{0, before_.rlim_max};
-    ::setrlimit(RLIMIT_FSIZE, &none);
-  }
-  NoWrites(const NoWrites&) = delete;
-  NoWrites& operator=(const NoWrites&) = delete;
-  ~NoWrites() { ::setrlimit(RLIMIT_FSIZE, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 TEST_F(Recovery, ADownloadResumesEvenAfterARestart) {
   project_.faults["s.binary"] = {{.body = "sam", .problem = "cut"}};

@@ -1,6 +1,7 @@
 #include "common/protocol/master_page.hpp"
 #include "server-stub/http/admission.hpp"
 #include "tests/server/http_fixture.hpp"
+#include "tests/support/no_writes.hpp"
 
 namespace pulsegrid::server {
 namespace {
@@ -105,6 +106,18 @@ TEST_F(Http, NothingIsAcknowledgedThatCouldNotBeStored) {
   EXPECT_THAT(exchange("POST /lab/file_upload_handler", "", request), StartsWith("HTTP/1.1 503"));
   project.database.run("DROP TRIGGER full");
   EXPECT_THAT(exchange("POST /lab/file_upload_handler", "", request), HasSubstr("<status>0</status>"));
+}
+
+TEST_F(Http, TheServerIsHealthyOnlyWhileItCanStore) {
+  const auto version = database.value<int>("PRAGMA user_version");
+  EXPECT_EQ(body_of(exchange("GET /lab/health")), "ok\n");
+  const auto on_full_disk = [this] {
+    const test::NoWrites full_disk;
+    return exchange("GET /lab/health");
+  };
+  EXPECT_THAT(on_full_disk(), StartsWith("HTTP/1.1 503"));
+  EXPECT_EQ(body_of(exchange("GET /lab/health")), "ok\n");
+  EXPECT_EQ(database.value<int>("PRAGMA user_version"), version);
 }
 
 TEST_F(Http, ACallThatFailsHarmsNoneThatShareItsCommit) {

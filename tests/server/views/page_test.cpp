@@ -130,7 +130,7 @@ TEST_F(Page, NothingPrivateIsPublic) {
             UPDATE failures SET log = 'machine1 192.0.2.7 ann@example.org' || char(10) || log ||
               '  #2  /home/ann/libx.so+0x1 f at /home/ann/f.cpp:1' || char(10) || '  home /home/ann')");
   const auto secret = server::Project(scratch / "project").secret;
-  for (const auto& page : {get(""), get("metrics"), get("health")}) {
+  for (const auto& page : {get(""), get("metrics")}) {
     for (const std::string text :
          {"example.org", "machine", "MACHINE", "192.0.2", "/home", "ann/", "0000000000000000000001",
           "0000000000000000000004", "salt", "rude", "private refusal", secret.c_str()}) {
@@ -158,7 +158,6 @@ TEST_F(Page, MetricsCountTheProject) {
   EXPECT_THAT(lines, testing::Each(
                          testing::MatchesRegex(R"(# (HELP|TYPE) .*|pulsegrid_[a-z_]+(\{.*\})? [0-9.e+]+)")));
   EXPECT_THAT(metrics, Not(HasSubstr("odd")));
-  EXPECT_EQ(get("health"), "ok\n");
 }
 
 }  // namespace
