@@ -1,5 +1,6 @@
 // Many tasks on two fake GPUs, while every program is killed and connections are cut.
 
+#include <fcntl.h>
 #include <sys/inotify.h>
 
 #include <csignal>
@@ -86,12 +87,23 @@ class Ordeal : public ChainFixture {
     }));
   }
 
+  /// The whole log would bury the failure.
+  void TearDown() override {
+    if (!HasFailure()) return;
+    const auto log = scratch.read("client.log");
+    for (const auto line : split_lines(log)) {
+      if (line.find(" info: ") == line.npos && line.find("partial file") == line.npos)
+        fmt::print("{}\n", line);
+    }
+  }
+
   /// Any earlier client is killed first.
   void start_client() {
     client.reset();
     client = std::make_unique<Process>(
         Command{.arguments = {test::program("pulsegrid-client"), "run", "--data-dir", scratch / "ann"},
-                .environment = drivers.environment()});
+                .environment = drivers.environment(),
+                .descriptors = {{STDERR_FILENO, client_log.get()}}});
   }
 
   void kill_a_wrapper() {
@@ -121,6 +133,7 @@ class Ordeal : public ChainFixture {
   unsigned seed_of_moments = GTEST_FLAG_GET(random_seed);
   test::FakeDrivers drivers;
   test::CuttingRelay relay{seed_of_moments, 400'000};
+  FileDescriptor client_log{::open(scratch.write("client.log", "").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)};
   std::unique_ptr<Process> client;
 };
 
