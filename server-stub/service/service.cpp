@@ -64,7 +64,7 @@ void Service::get(std::string_view page, const HttpRequest& request, const HttpR
   if (page == "health") {
     return pass_to(writer_, respond, [this] {
       project_.database.touch();
-      return HttpResponse{.body = "ok\n"};
+      return HttpResponse{.body = "ok\n", .headers = {{"Cache-Control", "no-cache"}}};
     });
   }
   pass_to(reader_, respond,

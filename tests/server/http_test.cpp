@@ -111,6 +111,7 @@ TEST_F(Http, NothingIsAcknowledgedThatCouldNotBeStored) {
 TEST_F(Http, TheServerIsHealthyOnlyWhileItCanStore) {
   const auto version = database.value<int>("PRAGMA user_version");
   EXPECT_EQ(body_of(exchange("GET /lab/health")), "ok\n");
+  EXPECT_THAT(exchange("GET /lab/health"), HasSubstr("Cache-Control: no-cache\r\n"));
   const auto on_full_disk = [this] {
     const test::NoWrites full_disk;
     return exchange("GET /lab/health");
